@@ -1,0 +1,1 @@
+#include <gpuspec/error.h>

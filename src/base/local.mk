@@ -1,0 +1,16 @@
+noinst_LTLIBRARIES += libbase.la
+libbase_la_LIBADD = $(XXHASH_LIBS)
+libbase_la_SOURCES = \
+	src/base/arena.c src/base/arena.h \
+	src/base/buffer.c src/base/buffer.h \
+	src/base/c_locale.c src/base/c_locale.h \
+	src/base/clock.c src/base/clock.h \
+	src/base/common.h \
+	src/base/demangle.c src/base/demangle.h \
+	src/base/error.c src/base/error.h \
+	src/base/file.c src/base/file.h \
+	src/base/map.c src/base/map.h \
+	src/base/narrow_float.h \
+	src/base/process.c src/base/process.h \
+	src/base/scratch_dir.c src/base/scratch_dir.h \
+	src/base/thread.c src/base/thread.h

@@ -1,0 +1,25 @@
+/* Runs a program to its end, with no shell. */
+#ifndef GSP_BASE_PROCESS_H
+#define GSP_BASE_PROCESS_H
+
+#include "base/buffer.h"
+
+#include <stdatomic.h>
+
+typedef struct gsp_process {
+    const char *const *argv;      /* argv[0] is a path; NULL ends the list */
+    const char *const *variables; /* NULL, or "NAME=value" changes to the environment */
+    const char *directory;        /* NULL keeps ours */
+    double timeout_seconds;
+    const atomic_bool *cancelled; /* NULL, or a flag that stops the program */
+} gsp_process;
+
+/* A program that ignores SIGCHLD cannot learn how its children ended. */
+enum { GSP_EXIT_UNKNOWN = -1 };
+
+/* Appends the program's stdout and stderr to `output`. True if it ran and ended by itself; a
+ * signal gives the status 128 plus its number. Whatever it started is stopped with it. */
+bool gsp_process_run(const gsp_process *process, gsp_buffer *output, int *exit_status,
+                     gpuspec_error **err);
+
+#endif
