@@ -10,7 +10,7 @@ typedef struct number_format {
 } number_format;
 
 static inline uint64_t low_bits(int count) {
-    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+    return (unsigned)count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
 /* The rest is for floats only. */

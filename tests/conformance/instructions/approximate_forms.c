@@ -32,8 +32,8 @@ static long double fast_quotient(long double a, long double b) {
 }
 
 static double allowed_error(const approximation *rule, number_format format, double exact) {
-    double relative = rule->relative_log2 ? exp2(rule->relative_log2) * fabs(exact) : 0;
-    double absolute = rule->absolute_log2 ? exp2(rule->absolute_log2) : 0;
+    double relative = rule->relative_log2 < 0 ? exp2(rule->relative_log2) * fabs(exact) : 0;
+    double absolute = rule->absolute_log2 < 0 ? exp2(rule->absolute_log2) : 0;
     /* No result can be finer than the subnormal numbers. */
     double finest = number_ulp(format, 0);
     return fmax(fmax(rule->ulps * number_ulp(format, exact), finest), fmax(relative, absolute));
@@ -51,7 +51,7 @@ static bool is_within_bounds(const approximation *rule, const trial *t, int inde
     number_format format = result->format;
     bool flushes = strstr(t->form.text, ".ftz");
     double a = input_value(t, 0, index, lane, flushes);
-    if (rule->largest_input && isfinite(a) && fabs(a) > rule->largest_input)
+    if (rule->largest_input > 0 && isfinite(a) && fabs(a) > rule->largest_input)
         return true;
     long double exact =
         rule->unary ? rule->unary(a) : rule->binary(a, input_value(t, 1, index, lane, flushes));

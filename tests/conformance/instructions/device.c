@@ -3,7 +3,7 @@
 #include "conformance/driver.h"
 #include "conformance/instructions/kernel.h"
 
-enum { ROWS_BYTES = MOST_OPERANDS * MOST_REGISTERS * sizeof(case_row) };
+enum { ROWS_BYTES = sizeof(case_row) * MOST_OPERANDS * MOST_REGISTERS };
 
 static CUdeviceptr inputs, outputs, work_area;
 

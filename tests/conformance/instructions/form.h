@@ -53,8 +53,12 @@ static inline int operand_bits(const operand *op) {
     return op->format.bits * op->lanes;
 }
 
+static inline unsigned lane_shift(const operand *op, int lane) {
+    return (unsigned)(lane * op->format.bits) % 64;
+}
+
 static inline uint64_t operand_lane(const operand *op, uint64_t value, int lane) {
-    return value >> lane * op->format.bits & low_bits(op->format.bits);
+    return value >> lane_shift(op, lane) & low_bits(op->format.bits);
 }
 
 #endif

@@ -113,7 +113,7 @@ static uint64_t register_value(const operand *op, int edge, uint64_t *state) {
     uint64_t value = 0;
     for (int lane = 0; lane < op->lanes; lane++) {
         uint64_t bits = lane_value(op, edge < 0 ? edge : (edge + lane * LANE_STEP) % EDGES, state);
-        value |= (bits & low_bits(op->format.bits)) << lane * op->format.bits;
+        value |= (bits & low_bits(op->format.bits)) << lane_shift(op, lane);
     }
     value &= op->mask;
     return op->nonzero && value == 0 ? 1 : value;

@@ -46,3 +46,26 @@ EXACT_FORMS(asynchronous_copies,
             "b:u32&3|, c:pred); cp.async.wait_all",
             "cp.async.cg.shared.global(|.L2::128B) [d:b32*4@shared], [a:b32*4@global], 16(|, "
             "b:u32&f|, 0); cp.async.commit_group; cp.async.wait_group 0")
+
+/* These change no value, so each is followed by a load that must still be right. */
+EXACT_FORMS(memory_hints,
+            "(membar.(cta|gl|sys)|fence(.sc|.acq_rel)(.cta|.gpu|.sys)|nanosleep.u32 10); "
+            "ld.global.u32 d:u32, [a:u32@global]",
+            "(prefetch(|.global)(.L1|.L2)|prefetchu.L1|prefetch.global.L2::evict_last) "
+            "[a:u32@generic_global]; ld.u32 d:u32, [a:u32]",
+            "createpolicy.fractional.L2::(evict_first|evict_last).b64 t:b64, 0.5; "
+            "(ld.global.L2::cache_hint.u32 d:u32, [a:u32@global]|st.global.L2::cache_hint.u32 "
+            "[d:u32@global], a:u32), t:b64")
+
+/* Each thread has a barrier of its own, which expects up to 15 arrivals. */
+#define NEW_BARRIER "mbarrier.initS(.shared/shared|/generic_shared).b64 [t:b64@$S2], a:u32!&f; "
+
+EXACT_FORMS(
+    barrier_objects,
+    NEW_BARRIER
+    "mbarrier.arrive(|_drop)$S.b64 u:b64, [t:b64]; mbarrier.test_wait$S.b64 p:pred, [t:b64], u:b64",
+    NEW_BARRIER
+    "mbarrier.arrive$S.b64 _, [t:b64]; mbarrier.test_wait.parity$S.b64 p:pred, [t:b64], b:u32&1",
+    "add.u32 v:u32, a:u32&ff, 9; mbarrier.init.shared.b64 [t:b64@shared], v:u32; "
+    "mbarrier.arrive(|_drop).noComplete.shared.b64 u:b64, [t:b64], b:u32!&7; "
+    "mbarrier.pending_count.b64 d:u32, u:b64")

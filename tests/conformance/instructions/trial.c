@@ -18,7 +18,7 @@ static uint64_t canonical(const operand *op, uint64_t value) {
     uint64_t magnitude = low_bits(bits - 1), infinity = magnitude & ~low_bits(fraction_bits);
     for (int lane = 0; fraction_bits && lane < op->lanes; lane++)
         if ((operand_lane(op, value, lane) & magnitude) > infinity)
-            value |= low_bits(bits) << lane * bits;
+            value |= low_bits(bits) << lane_shift(op, lane);
     return value & low_bits(operand_bits(op));
 }
 

@@ -19,7 +19,7 @@ EXACT_FORMS(votes, "vote.sync.(all|any|uni).pred d:pred, (|!)a:pred" ALL_LANES,
 EXACT_FORMS(
     barrier_reductions,
     "(bar.red.popc|barrier.red.popc|barrier.cta.red.popc.aligned).u32 d:u32, 1, (|128, )(|!)a:pred",
-    "(bar|barrier).red.(and|or).pred d:pred, 0, (|!)a:pred")
+    "setp.lt.u32 t:pred, a:u32, 100; (bar|barrier).red.(and|or).pred d:pred, 0, (|!)t:pred")
 
 EXACT_FORMS(special_registers,
             "mov.u32 t:u32, "

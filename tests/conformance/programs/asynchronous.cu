@@ -115,6 +115,17 @@ KERNEL(barrier_dropouts) {
     }
 }
 
+// CUDA's own function for this needs sm_90, but the instruction does not.
+static __device__ bool phase_has_ended(__mbarrier_t *barrier, unsigned parity) {
+    unsigned ended;
+    asm volatile(
+        "{ .reg .pred p; mbarrier.test_wait.parity.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+        : "=r"(ended)
+        : "l"(barrier), "r"(parity)
+        : "memory");
+    return ended;
+}
+
 KERNEL(barrier_primitives) {
     __shared__ __mbarrier_t barrier;
     __shared__ unsigned posted[TILES][THREADS];
@@ -127,7 +138,7 @@ KERNEL(barrier_primitives) {
         if (threadIdx.x % 2)
             SPIN_UNTIL(__mbarrier_test_wait(&barrier, token));
         if (threadIdx.x % 2 == 0)
-            SPIN_UNTIL(__mbarrier_test_wait_parity(&barrier, tile % 2));
+            SPIN_UNTIL(phase_has_ended(&barrier, tile % 2));
         check_tile(posted[tile], data, tile);
     }
     __syncthreads();

@@ -96,13 +96,12 @@ KERNEL(block_load_and_store) {
     unsigned loaded[ITEMS], *copy = work + blockIdx.x * TILE, valid = TILE - 13;
     algorithm<cub::BlockLoad<unsigned, THREADS, ITEMS, cub::BLOCK_LOAD_WARP_TRANSPOSE>>().Load(
         own.words, loaded, valid, 7);
+    CHECK_EQUAL(loaded[1], own.first + 1 < valid ? own.items[1] : 7);
     algorithm<cub::BlockStore<unsigned, THREADS, ITEMS, cub::BLOCK_STORE_TRANSPOSE>>().Store(
         copy, loaded);
     __syncthreads();
-    for (int i = 0; i < ITEMS; i++) {
-        CHECK_EQUAL(loaded[i], own.first + i < valid ? own.items[i] : 7);
-        CHECK_EQUAL(copy[own.first + i], loaded[i]);
-    }
+    for (unsigned i = own.first; i < own.first + ITEMS; i++)
+        CHECK_EQUAL(copy[i], i < valid ? own.words[i] : 7);
 }
 
 KERNEL(block_histogram) {

@@ -188,7 +188,7 @@ FUNCTION uint32_t struct_calls(const uint32_t *words) {
     mixed a = {(int8_t)words[0], words[1] / 2.0, {1, 2, 3, (uint16_t)words[2], 5}, words[3]};
     mixed b = {-3, words[4] / 4.0, {(uint16_t)words[5], 7, 8, 9, 10}, words[6]};
     mixed c = blend(blend(a, words[7], b), words[8], a);
-    uint32_t hash = (uint32_t)c.tag + (uint32_t)c.real + (uint32_t)(c.wide >> 24);
+    uint32_t hash = (uint32_t)c.tag + (uint32_t)(uint64_t)c.real + (uint32_t)(c.wide >> 24);
     for (int i = 0; i < 5; i++)
         hash = hash * 17 + c.parts[i] + a.parts[i];
     return hash;
