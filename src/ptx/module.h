@@ -111,6 +111,13 @@ static inline bool gsp_ptx_is_defined_kernel(const gsp_ptx_function *function) {
     return function->is_kernel && function->is_defined;
 }
 
+/* Counts through the results, and then the parameters. */
+static inline const gsp_ptx_variable *gsp_ptx_result_or_parameter(const gsp_ptx_function *function,
+                                                                  size_t index) {
+    return index < function->result_count ? &function->results[index]
+                                          : &function->parameters[index - function->result_count];
+}
+
 /* Sets reached[i], for each of the module's variables, to whether the kernel can get at it: by
  * name, through calls, or through the addresses in initialisers. A call through a pointer counts
  * as a call of every function whose address the module takes. */

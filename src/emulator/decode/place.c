@@ -1,0 +1,132 @@
+/* Gives each value a place in the frame. Compilers declare a new register for every result, so
+ * values that are never live together share a place, which keeps a frame within the cache. Lanes
+ * write only their own part of a value, so what holds for one thread holds for a diverged warp. */
+#include "emulator/decode/graph.h"
+
+typedef struct occurrence {
+    gsp_basic_block *block;
+    bool is_definition;
+    struct occurrence *next;
+} occurrence;
+
+typedef struct lifetime {
+    occurrence *first, *last;
+    uint32_t start, end; /* positions, both included */
+    gsp_value next_starting, next_ending, next_free;
+} lifetime;
+
+typedef struct placer {
+    gsp_decoder *d;
+    lifetime *lives; /* by value */
+    gsp_basic_block **stack;
+    uint32_t position;
+} placer;
+
+gsp_location gsp_bank_reserve(uint32_t *bank_bytes, gsp_bank bank, gsp_width width) {
+    enum { VECTOR_ALIGNMENT = 64 };
+    unsigned size = gsp_width_bytes(width);
+    uint32_t offset = (uint32_t)gsp_round_up(*bank_bytes, GSP_MIN(size, VECTOR_ALIGNMENT));
+    *bank_bytes = offset + size;
+    return offset + bank;
+}
+
+static void *allocate(placer *self, size_t count, size_t size) {
+    return gsp_decode_allocate(self->d, &self->d->function.arena, count, size);
+}
+
+static void note(placer *self, gsp_basic_block *block, gsp_value value, bool is_definition) {
+    lifetime *life = &self->lives[value];
+    if (gsp_value_at(self->d, value)->is_hoisted)
+        return;
+    if (!life->first)
+        life->start = self->position;
+    life->end = self->position;
+    /* A block's first occurrence says whether it needs the value, and any later write kills it. */
+    if (life->last && life->last->block == block && (life->last->is_definition || !is_definition))
+        return;
+    occurrence *added = allocate(self, 1, sizeof *added);
+    if (!added)
+        return;
+    *added = (occurrence){block, is_definition, NULL};
+    *(life->last ? &life->last->next : &life->first) = added;
+    life->last = added;
+}
+
+static void note_block(placer *self, gsp_basic_block *block) {
+    block->first_position = self->position++;
+    for (const gsp_node *node = block->first; node < block->end; node++, self->position++)
+        for (unsigned i = node->operand_count; node->flow != GSP_FLOW_REMOVED && i-- > 0;)
+            note(self, block, node->operands[i], i < node->output_count);
+    block->last_position = self->position++;
+}
+
+static void include(lifetime *life, uint32_t position) {
+    life->start = GSP_MIN(life->start, position);
+    life->end = GSP_MAX(life->end, position);
+}
+
+/* Walks back from each block that needs the value to those that define it. */
+static void stretch(placer *self, gsp_value value) {
+    lifetime *life = &self->lives[value];
+    size_t depth = 0;
+    for (const occurrence *at = life->first; at; at = at->next) {
+        *(at->is_definition ? &at->block->defines : &at->block->needs) = value;
+        if (!at->is_definition)
+            self->stack[depth++] = at->block;
+    }
+    while (depth) {
+        const gsp_basic_block *block = self->stack[--depth];
+        include(life, block->first_position);
+        for (const gsp_edge *edge = block->predecessors; edge; edge = edge->next) {
+            include(life, edge->from->last_position);
+            if (edge->from->defines != value && edge->from->needs != value) {
+                edge->from->needs = value;
+                self->stack[depth++] = edge->from;
+            }
+        }
+    }
+}
+
+static void scan_linearly(placer *self, const gsp_value *starting, const gsp_value *ending) {
+    gsp_decoder *d = self->d;
+    gsp_value free_places[GSP_WIDTHS] = {0};
+    for (uint32_t position = 0; position < self->position; position++) {
+        for (gsp_value v = starting[position]; v; v = self->lives[v].next_starting) {
+            gsp_value_info *value = gsp_value_at(d, v);
+            gsp_value donor = free_places[value->width];
+            value->location = donor ? gsp_value_at(d, donor)->location
+                                    : gsp_bank_reserve(&d->function.routine->register_bytes,
+                                                       GSP_FRAME_BANK, value->width);
+            free_places[value->width] = self->lives[donor].next_free;
+        }
+        for (gsp_value v = ending[position]; v; v = self->lives[v].next_ending) {
+            gsp_value *list = &free_places[gsp_value_at(d, v)->width];
+            self->lives[v].next_free = *list;
+            *list = v;
+        }
+    }
+}
+
+bool gsp_graph_place(gsp_decoder *d, const gsp_graph *graph) {
+    size_t value_count = GSP_BUFFER_COUNT(&d->function.values, gsp_value_info);
+    placer self = {.d = d};
+    self.lives = allocate(&self, value_count + 1, sizeof *self.lives);
+    self.stack = allocate(&self, graph->count, sizeof(gsp_basic_block *));
+    for (size_t i = 0; i < graph->count && !d->error; i++)
+        note_block(&self, graph->order[i]);
+    gsp_value *starting = allocate(&self, self.position, sizeof *starting);
+    gsp_value *ending = allocate(&self, self.position, sizeof *ending);
+    if (d->error)
+        return false;
+    for (gsp_value value = 1; value <= value_count; value++) {
+        lifetime *life = &self.lives[value];
+        if (!life->first)
+            continue;
+        stretch(&self, value);
+        life->next_starting = starting[life->start];
+        life->next_ending = ending[life->end];
+        starting[life->start] = ending[life->end] = value;
+    }
+    scan_linearly(&self, starting, ending);
+    return true;
+}
