@@ -8,6 +8,7 @@ tests_conformance_libdriver_la_SOURCES = \
 	tests/conformance/random.h
 
 check_PROGRAMS += tests/conformance/instructions.test tests/conformance/programs.test
+TESTS += tests/conformance/instructions.test tests/conformance/programs.test
 
 tests_conformance_instructions_test_LDADD = tests/libharness.la tests/conformance/libdriver.la
 tests_conformance_instructions_test_SOURCES = \
@@ -74,7 +75,8 @@ CONFORMANCE_PTX = $(CONFORMANCE_KERNELS:.cu=.O3.ptx) $(CONFORMANCE_KERNELS:.cu=.
 
 check_DATA += $(CONFORMANCE_PTX)
 CLEANFILES += $(CONFORMANCE_PTX)
-EXTRA_DIST += $(CONFORMANCE_KERNELS) tests/conformance/programs/check.cuh tests/conformance/answers
+EXTRA_DIST += $(CONFORMANCE_KERNELS) tests/conformance/programs/check.cuh tests/conformance/answers \
+	docs/conformance.md
 
 COMPILE_TO_PTX = $(MKDIR_P) $(@D) && $(NVCC) -std=c++17 -arch=compute_80 -ptx -o $@ $<
 

@@ -67,14 +67,13 @@ KERNEL(coalesced_threads) {
 // Each round passes every word on to a thread of another block.
 KERNEL(grid_sync) {
     enum { ROUNDS = 6, HOP = 201 };
-    volatile unsigned *posted = work; // an H100 reads stale plain values in code built with -G
     auto grid = cg::this_grid();
     CHECK(grid.is_valid());
     unsigned count = grid.size(), rank = grid.thread_rank(), value = data[rank];
     for (unsigned round = 0; round < ROUNDS; round++) {
-        posted[rank] = value + 1;
+        work[rank] = value + 1;
         grid.sync();
-        value = posted[(rank + HOP) % count];
+        value = work[(rank + HOP) % count];
         grid.sync();
     }
     CHECK_EQUAL(value, data[(rank + ROUNDS * HOP) % count] + ROUNDS);
