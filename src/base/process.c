@@ -73,7 +73,7 @@ static bool collect_output(const gsp_process *process, pid_t child, int pipe, gs
                            gpuspec_error **err) {
     double deadline = gsp_now() + process->timeout_seconds;
     for (bool ended = false;;) {
-        if (process->cancelled && *process->cancelled)
+        if (gsp_cancelled(process->cancel))
             return gsp_fail(err, GPUSPEC_ERROR_CANCELLED, "%s was cancelled", process->argv[0]);
         if (gsp_now() > deadline)
             return gsp_fail(err, GPUSPEC_ERROR_LIMIT, "%s was stopped at its limit of %g s",

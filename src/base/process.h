@@ -3,15 +3,14 @@
 #define GSP_BASE_PROCESS_H
 
 #include "base/buffer.h"
-
-#include <stdatomic.h>
+#include "base/cancel.h"
 
 typedef struct gsp_process {
     const char *const *argv;      /* argv[0] is a path; NULL ends the list */
     const char *const *variables; /* NULL, or "NAME=value" changes to the environment */
     const char *directory;        /* NULL keeps ours */
     double timeout_seconds;
-    const atomic_bool *cancelled; /* NULL, or a flag that stops the program */
+    const gsp_cancel *cancel; /* may be NULL */
 } gsp_process;
 
 /* A program that ignores SIGCHLD cannot learn how its children ended. */

@@ -1,0 +1,105 @@
+/* Field tables: how the library reads a config struct.
+ *
+ *     struct fir { int ntaps; float taps[64]; bool clamp; };
+ *     static const gpuspec_field fir_fields[] = {
+ *         GPUSPEC_ARRAY(struct fir, taps, ntaps), GPUSPEC_FIELD(struct fir, clamp), GPUSPEC_END};
+ *
+ * Only listed members, and only the counted part of an array, choose a variant; padding never does.
+ * A table, and all that it points to, must outlive the programs that use it. */
+#ifndef GPUSPEC_FIELDS_H
+#define GPUSPEC_FIELDS_H
+
+#include <gpuspec/types.h>
+
+/* A list of these ends with {NULL, 0}. */
+typedef struct gpuspec_enumerator {
+    const char *name;
+    int64_t value;
+} gpuspec_enumerator;
+
+typedef struct gpuspec_member_ {
+    size_t offset;
+    size_t size; /* of one element */
+    gpuspec_type type;
+} gpuspec_member_;
+
+typedef enum gpuspec_layout_ {
+    GPUSPEC_SINGLE_,
+    GPUSPEC_FIXED_,
+    GPUSPEC_COUNTED_,
+    GPUSPEC_POINTED_,
+    GPUSPEC_SHAPED_
+} gpuspec_layout_;
+
+/* Fill it with the macros below. */
+typedef struct gpuspec_field {
+    const char *name;
+    gpuspec_layout_ layout;
+    gpuspec_member_ data, count, shape;
+    size_t capacity, columns;
+    const gpuspec_enumerator *names;
+    const struct gpuspec_field *fields;
+} gpuspec_field;
+
+/* A number, bool, `const char *` (NULL leaves it out) or `char[N]`. */
+#define GPUSPEC_FIELD(T, member) GPUSPEC_ONE_(T, member, NULL, NULL)
+/* An integer that templates see as one of `names`. */
+#define GPUSPEC_ENUM(T, member, names) GPUSPEC_ONE_(T, member, names, NULL)
+/* A struct, described by a table of its own. */
+#define GPUSPEC_NESTED(T, member, fields) GPUSPEC_ONE_(T, member, NULL, fields)
+
+/* The first `count` elements of an array; `count` names an integer member. */
+#define GPUSPEC_ARRAY(T, member, count) GPUSPEC_MANY_(T, member, count, NULL, NULL)
+#define GPUSPEC_ENUM_ARRAY(T, member, count, names) GPUSPEC_MANY_(T, member, count, names, NULL)
+#define GPUSPEC_NESTED_ARRAY(T, member, count, fields) GPUSPEC_MANY_(T, member, count, NULL, fields)
+
+/* A whole array, and a whole array of arrays. */
+#define GPUSPEC_FIXED_ARRAY(T, member)                                                             \
+    {                                                                                              \
+#member, GPUSPEC_FIXED_, GPUSPEC_AT_(T, member, [0]), GPUSPEC_NONE_, GPUSPEC_NONE_,        \
+            GPUSPEC_LENGTH_(T, member), 0, NULL, NULL                                              \
+    }
+#define GPUSPEC_MATRIX(T, member)                                                                  \
+    {                                                                                              \
+#member, GPUSPEC_FIXED_, GPUSPEC_AT_(T, member, [0][0]), GPUSPEC_NONE_, GPUSPEC_NONE_,     \
+            GPUSPEC_LENGTH_(T, member), GPUSPEC_LENGTH_(T, member[0]), NULL, NULL                  \
+    }
+
+/* A pointer to `count` elements. */
+#define GPUSPEC_POINTER(T, member, count)                                                          \
+    {                                                                                              \
+#member, GPUSPEC_POINTED_, GPUSPEC_AT_(T, member, [0]), GPUSPEC_AT_(T, count, ),           \
+            GPUSPEC_NONE_, 0, 0, NULL, NULL                                                        \
+    }
+/* A pointer to elements in row-major order, whose extents are the first `ndim` of array `shape`. */
+#define GPUSPEC_SHAPED(T, member, shape, ndim)                                                     \
+    {                                                                                              \
+#member, GPUSPEC_SHAPED_, GPUSPEC_AT_(T, member, [0]), GPUSPEC_AT_(T, ndim, ),             \
+            GPUSPEC_AT_(T, shape, [0]), GPUSPEC_LENGTH_(T, shape), 0, NULL, NULL                   \
+    }
+
+#define GPUSPEC_END                                                                                \
+    { NULL, GPUSPEC_SINGLE_, GPUSPEC_NONE_, GPUSPEC_NONE_, GPUSPEC_NONE_, 0, 0, NULL, NULL }
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, members and subscripts */
+#define GPUSPEC_NONE_                                                                              \
+    { 0, 0, GPUSPEC_VOID }
+#define GPUSPEC_AT_(T, member, index)                                                              \
+    {                                                                                              \
+        offsetof(T, member), sizeof(((T *)0)->member index),                                       \
+            GPUSPEC_MEMBER_TYPE_(((T *)0)->member index)                                           \
+    }
+#define GPUSPEC_LENGTH_(T, member) (sizeof(((T *)0)->member) / sizeof(((T *)0)->member[0]))
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define GPUSPEC_ONE_(T, member, names, fields)                                                     \
+    {                                                                                              \
+#member, GPUSPEC_SINGLE_, GPUSPEC_AT_(T, member, ), GPUSPEC_NONE_, GPUSPEC_NONE_, 0, 0,    \
+            names, fields                                                                          \
+    }
+#define GPUSPEC_MANY_(T, member, count, names, fields)                                             \
+    {                                                                                              \
+#member, GPUSPEC_COUNTED_, GPUSPEC_AT_(T, member, [0]), GPUSPEC_AT_(T, count, ),           \
+            GPUSPEC_NONE_, GPUSPEC_LENGTH_(T, member), 0, names, fields                            \
+    }
+
+#endif
