@@ -1,0 +1,13 @@
+#ifndef GSP_CONFIG_CONFIG_H
+#define GSP_CONFIG_CONFIG_H
+
+#include "config/value.h"
+
+#include <gpuspec/config.h>
+
+struct gpuspec_config {
+    gsp_value record;
+    gsp_arena arena;
+};
+
+#endif

@@ -1,0 +1,178 @@
+#include "config/json.h"
+
+#include "base/neutral.h"
+#include "base/text.h"
+#include "config/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define NUMBER_TAG "$number"
+
+static size_t string_length(const char *quote) {
+    size_t length = 1;
+    while (quote[length] && quote[length] != '"')
+        length += quote[length] == '\\' && quote[length + 1] ? 2 : 1;
+    return length + (quote[length] == '"');
+}
+
+static bool needs_tag(const char *token, size_t length) {
+    static const char *const words[] = {"NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < GSP_COUNT(words); i++)
+        if (length == strlen(words[i]) && gsp_starts_with(token, words[i]))
+            return true;
+    return length >= sizeof "9223372036854775807" - 1 && strspn(token, "0123456789") == length;
+}
+
+/* Tags the bare numbers that Python writes and Jansson refuses. Lines keep their numbers. */
+static void tag_numbers(const char *text, gsp_buffer *tagged) {
+    for (size_t length; *text; text += length) {
+        length = *text == '"' ? string_length(text) : strcspn(text, "\"[]{},: \t\r\n");
+        length = GSP_MAX(length, 1);
+        if (needs_tag(text, length))
+            gsp_buffer_printf(tagged, "{\"" NUMBER_TAG "\":\"%.*s\"}", (int)length, text);
+        else
+            gsp_buffer_append(tagged, text, length);
+    }
+}
+
+static bool convert(gsp_arena *arena, const json_t *json, int depth, gsp_value *value,
+                    gpuspec_error **err);
+
+static bool convert_array(gsp_arena *arena, const json_t *json, int depth, gsp_value *value,
+                          gpuspec_error **err) {
+    size_t count = json_array_size(json);
+    gsp_value *items = gsp_arena_alloc(arena, count, sizeof *items);
+    if (!items)
+        return gsp_fail_memory(err);
+    *value = (gsp_value){.kind = GSP_LIST, .count = count, .items = items};
+    for (size_t i = 0; i < count; i++)
+        if (!convert(arena, json_array_get(json, i), depth + 1, &items[i], err))
+            return false;
+    return true;
+}
+
+static bool convert_object(gsp_arena *arena, const json_t *json, int depth, gsp_value *value,
+                           gpuspec_error **err) {
+    const char *name, *tagged = json_string_value(json_object_get(json, NUMBER_TAG));
+    if (tagged)
+        return gsp_number_parse(tagged, value) == GSP_PARSED ||
+               gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s is not a number of 64 bits", tagged);
+    gsp_value *items = gsp_arena_alloc(arena, json_object_size(json), sizeof *items);
+    size_t count = 0;
+    json_t *member;
+    json_object_foreach((json_t *)json, name, member) {
+        if (!items || json_is_null(member))
+            continue;
+        if (!gsp_is_identifier(name))
+            return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "the name \"%s\" is not a C identifier",
+                            name);
+        if (!convert(arena, member, depth + 1, &items[count], err))
+            return false;
+        items[count++].name = gsp_arena_text(arena, name);
+    }
+    if (!gsp_arena_ok(arena, err))
+        return false;
+    *value = gsp_value_record(items, count);
+    return true;
+}
+
+static bool convert(gsp_arena *arena, const json_t *json, int depth, gsp_value *value,
+                    gpuspec_error **err) {
+    if (depth > GSP_DEEPEST_VALUE)
+        return gsp_fail(err, GPUSPEC_ERROR_LIMIT, "values nest more than %d deep",
+                        GSP_DEEPEST_VALUE);
+    switch (json_typeof(json)) {
+    case JSON_OBJECT: return convert_object(arena, json, depth, value, err);
+    case JSON_ARRAY: return convert_array(arena, json, depth, value, err);
+    case JSON_NULL:
+        return gsp_fail(err, GPUSPEC_ERROR_CONFIG,
+                        "null is not a value; it can only leave a name out");
+    case JSON_STRING:
+        *value =
+            (gsp_value){.kind = GSP_TEXT, .text = gsp_arena_text(arena, json_string_value(json))};
+        break;
+    case JSON_INTEGER:
+        *value = (gsp_value){.kind = GSP_INTEGER, .integer = json_integer_value(json)};
+        break;
+    case JSON_REAL: *value = (gsp_value){.kind = GSP_FLOAT, .real = json_real_value(json)}; break;
+    default: *value = (gsp_value){.kind = GSP_BOOLEAN, .integer = json_is_true(json)}; break;
+    }
+    return gsp_arena_ok(arena, err);
+}
+
+bool gsp_json_to_value(gsp_arena *arena, const json_t *json, gsp_value *value,
+                       gpuspec_error **err) {
+    return convert(arena, json, 0, value, err);
+}
+
+json_t *gsp_json_load(const char *text, json_error_t *problem) {
+    gsp_neutral outer = gsp_neutral_enter();
+    json_t *json = json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, problem);
+    gsp_neutral_leave(&outer);
+    return json;
+}
+
+bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_value *value,
+                    gpuspec_error **err) {
+    gsp_buffer tagged = {0};
+    json_error_t problem;
+    tag_numbers(text, &tagged);
+    json_t *json = gsp_json_load(gsp_buffer_text(&tagged), &problem);
+    bool parsed =
+        gsp_buffer_ok(&tagged, err) && (json || gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s:%d: %s",
+                                                         name, problem.line, problem.text));
+    if (parsed && !(parsed = gsp_json_to_value(arena, json, value, err)))
+        gsp_error_prefix(err, "%s: ", name);
+    json_decref(json);
+    gsp_buffer_free(&tagged);
+    return parsed;
+}
+
+static json_t *tagged_number(const gsp_value *value) {
+    uint64_t bits = (uint64_t)value->integer, quiet = UINT64_C(1) << 51;
+    const char *sign = value->integer < 0 ? "-" : "";
+    json_t *text = value->kind == GSP_UNSIGNED ? json_sprintf("%" PRIu64, bits)
+                   : isinf(value->real)        ? json_sprintf("%sinf", sign)
+                   : bits % quiet ? json_sprintf("%snan(%#" PRIx64 ")", sign, bits % quiet)
+                                  : json_sprintf("%snan", sign);
+    return json_pack("{so}", NUMBER_TAG, text);
+}
+
+static json_t *from_items(const gsp_value *value) {
+    json_t *json = value->kind == GSP_LIST ? json_array() : json_object();
+    for (size_t i = 0; json && i < value->count; i++) {
+        json_t *item = gsp_json_from_value(&value->items[i]);
+        if (value->kind == GSP_LIST ? json_array_append_new(json, item)
+                                    : json_object_set_new(json, value->items[i].name, item)) {
+            json_decref(json);
+            return NULL;
+        }
+    }
+    return json;
+}
+
+json_t *gsp_json_from_value(const gsp_value *value) {
+    switch (value->kind) {
+    case GSP_RECORD:
+    case GSP_LIST: return from_items(value);
+    case GSP_BOOLEAN: return json_boolean(value->integer);
+    case GSP_INTEGER: return json_integer(value->integer);
+    case GSP_UNSIGNED: return tagged_number(value);
+    case GSP_FLOAT: return isfinite(value->real) ? json_real(value->real) : tagged_number(value);
+    default: return json_string(value->text);
+    }
+}
+
+static int append_piece(const char *piece, size_t size, void *text) {
+    gsp_buffer_append(text, piece, size);
+    return 0;
+}
+
+void gsp_json_append(gsp_buffer *text, json_t *json) {
+    gsp_neutral outer = gsp_neutral_enter();
+    if (!json || json_dump_callback(json, append_piece, text, JSON_COMPACT | JSON_ENCODE_ANY) != 0)
+        text->failed = true;
+    gsp_neutral_leave(&outer);
+    json_decref(json);
+}

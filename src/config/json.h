@@ -1,0 +1,21 @@
+/* Values to and from JSON. Numbers that JSON or Jansson cannot hold (NaN, infinities and integers
+ * past INT64_MAX) are written as {"$number": "inf"}, and are also read bare. */
+#ifndef GSP_CONFIG_JSON_H
+#define GSP_CONFIG_JSON_H
+
+#include "config/value.h"
+
+#include <jansson.h>
+
+/* Plain JSON, in any locale. `problem` may be NULL. */
+json_t *gsp_json_load(const char *text, json_error_t *problem);
+/* `name` is for messages. */
+bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_value *value,
+                    gpuspec_error **err);
+bool gsp_json_to_value(gsp_arena *arena, const json_t *json, gsp_value *value, gpuspec_error **err);
+/* NULL if memory runs out, or a string is not UTF-8. */
+json_t *gsp_json_from_value(const gsp_value *value);
+/* Appends one line, and takes `json` over. NULL fails the buffer. */
+void gsp_json_append(gsp_buffer *text, json_t *json);
+
+#endif

@@ -1,0 +1,121 @@
+#include "config/value.h"
+
+#include "config/number.h"
+
+#include <stdlib.h>
+
+const char *gsp_value_kind_name(const gsp_value *value) {
+    switch (value->kind) {
+    case GSP_RECORD: return "a record";
+    case GSP_LIST: return "a list";
+    case GSP_BOOLEAN: return "a bool";
+    case GSP_INTEGER:
+    case GSP_UNSIGNED: return "an integer";
+    case GSP_FLOAT: return "a float";
+    default: return "a string";
+    }
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const gsp_value *)a)->name, ((const gsp_value *)b)->name);
+}
+
+gsp_value gsp_value_record(gsp_value *items, size_t count) {
+    if (count)
+        qsort(items, count, sizeof *items, compare_names);
+    return (gsp_value){.kind = GSP_RECORD, .count = count, .items = items};
+}
+
+static const gsp_value *find_item(const gsp_value *value, const char *name, size_t length) {
+    if (value->kind == GSP_LIST) {
+        char *end;
+        size_t index = strtoul(name, &end, 10);
+        return length && end == name + length && index < value->count ? &value->items[index] : NULL;
+    }
+    for (size_t low = 0, high = value->kind == GSP_RECORD ? value->count : 0; low < high;) {
+        size_t middle = (low + high) / 2;
+        int order = strncmp(value->items[middle].name, name, length);
+        if (order == 0 && !value->items[middle].name[length])
+            return &value->items[middle];
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+const gsp_value *gsp_value_find(const gsp_value *value, const char *path) {
+    size_t length = strcspn(path, ".");
+    const gsp_value *item = find_item(value, path, length);
+    return item && path[length] ? gsp_value_find(item, path + length + 1) : item;
+}
+
+gsp_value gsp_value_copy(gsp_arena *arena, const gsp_value *value) {
+    gsp_value copy = *value;
+    copy.name = gsp_arena_text(arena, value->name);
+    if (gsp_value_has_text(value))
+        copy.text = gsp_arena_text(arena, value->text);
+    if (gsp_value_has_items(value)) {
+        gsp_value *items = gsp_arena_alloc(arena, value->count, sizeof *items);
+        for (size_t i = 0; items && i < value->count; i++)
+            items[i] = gsp_value_copy(arena, &value->items[i]);
+        copy.items = items;
+    }
+    return copy;
+}
+
+gsp_value gsp_value_merge(gsp_arena *arena, const gsp_value *under, const gsp_value *over) {
+    if (under->kind != GSP_RECORD || over->kind != GSP_RECORD)
+        return *over;
+    gsp_value *items = gsp_arena_alloc(arena, under->count + over->count, sizeof *items);
+    size_t count = 0;
+    for (size_t u = 0, o = 0; items && (u < under->count || o < over->count); count++) {
+        int order = u == under->count  ? 1
+                    : o == over->count ? -1
+                                       : compare_names(&under->items[u], &over->items[o]);
+        items[count] = order < 0   ? under->items[u]
+                       : order > 0 ? over->items[o]
+                                   : gsp_value_merge(arena, &under->items[u], &over->items[o]);
+        u += order <= 0;
+        o += order >= 0;
+    }
+    return (gsp_value){.kind = GSP_RECORD, .name = over->name, .count = count, .items = items};
+}
+
+void gsp_value_append_key(gsp_buffer *key, const gsp_value *value) {
+    gsp_buffer_putc(key, (char)(2 * value->kind + value->single));
+    gsp_buffer_append(key, &value->integer, sizeof value->integer);
+    if (gsp_value_has_text(value))
+        gsp_buffer_append(key, value->text, strlen(value->text) + 1);
+    for (size_t i = 0; gsp_value_has_items(value) && i < value->count; i++) {
+        if (value->kind == GSP_RECORD)
+            gsp_buffer_append(key, value->items[i].name, strlen(value->items[i].name) + 1);
+        gsp_value_append_key(key, &value->items[i]);
+    }
+}
+
+static bool numbers_match(const gsp_value *stored, const gsp_value *given) {
+    gpuspec_type type = given->kind == GSP_UNSIGNED ? GPUSPEC_U64
+                        : given->kind != GSP_FLOAT  ? GPUSPEC_I64
+                        : given->single             ? GPUSPEC_F32
+                                                    : GPUSPEC_F64;
+    uint64_t stored_bits = 0, given_bits = 0;
+    return gsp_number_store(stored, type, &stored_bits) &&
+           gsp_number_store(given, type, &given_bits) && stored_bits == given_bits;
+}
+
+bool gsp_value_matches(const gsp_value *stored, const gsp_value *given) {
+    if (gsp_value_has_text(stored) && gsp_value_has_text(given))
+        return gsp_equal(stored->text, given->text);
+    if (!gsp_value_has_items(given))
+        return numbers_match(stored, given);
+    if (stored->kind != given->kind || stored->count != given->count)
+        return false;
+    for (size_t i = 0; i < given->count; i++)
+        if ((given->kind == GSP_RECORD &&
+             compare_names(&stored->items[i], &given->items[i]) != 0) ||
+            !gsp_value_matches(&stored->items[i], &given->items[i]))
+            return false;
+    return true;
+}
