@@ -1,0 +1,184 @@
+/* The template functions that read the config. */
+#include "generate/template.h"
+
+#include "config/number.h"
+#include "generate/lua_value.h"
+
+/* The arguments of option() and tune(). */
+enum { NAME = 1, DEFAULT, CHOICES };
+
+static const gsp_value *config_of(lua_State *lua) {
+    return &gsp_run_of(lua)->writer->config.record;
+}
+
+static bool convert_to_float(const gsp_value *given, gsp_value *result) {
+    uint64_t round_trip = 0;
+    *result = (gsp_value){.kind = GSP_FLOAT};
+    return gsp_number_store(given, GPUSPEC_F64, &result->real) &&
+           gsp_number_store(result, given->kind == GSP_UNSIGNED ? GPUSPEC_U64 : GPUSPEC_I64,
+                            &round_trip) &&
+           round_trip == (uint64_t)given->integer;
+}
+
+/* Pushes `given` as the kind of `model`, unless that would lose something. */
+static bool push_converted(lua_State *lua, const gsp_value *given, const gsp_value *model) {
+    gsp_value result = {.kind = model->kind};
+    bool converted = true;
+    if (given->kind == model->kind || (given->kind == GSP_UNSIGNED && model->kind == GSP_INTEGER) ||
+        (given->kind == GSP_ENUMERATOR && model->kind == GSP_TEXT)) {
+        result = *given;
+    } else if (model->kind == GSP_TEXT && given->kind == GSP_INTEGER) {
+        lua_pushfstring(lua, "%I", (lua_Integer)given->integer);
+        return true;
+    } else if (model->kind == GSP_FLOAT) {
+        converted = convert_to_float(given, &result);
+    } else {
+        converted = model->kind != GSP_TEXT &&
+                    gsp_number_store(given, model->kind == GSP_BOOLEAN ? GPUSPEC_BOOL : GPUSPEC_I64,
+                                     &result.integer);
+    }
+    if (converted)
+        gsp_push_value(lua, &result);
+    return converted;
+}
+
+static _Noreturn void refuse_value(lua_State *lua, const gsp_value *given, const char *wanted) {
+    gsp_push_value(lua, given);
+    const char *shown =
+        gsp_value_has_items(given) ? gsp_value_kind_name(given) : luaL_tolstring(lua, -1, NULL);
+    const char *quote = gsp_value_has_text(given) ? "\"" : "";
+    gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "%s is %s%s%s, but must be %s", lua_tostring(lua, NAME),
+              quote, shown, quote, wanted);
+}
+
+static void push_as_default_type(lua_State *lua, const gsp_value *given) {
+    gsp_value model;
+    if (gsp_to_scalar(lua, DEFAULT, &model)) {
+        if (!push_converted(lua, given, &model))
+            refuse_value(lua, given, gsp_value_kind_name(&model));
+    } else if (lua_istable(lua, DEFAULT) && !gsp_value_has_items(given)) {
+        refuse_value(lua, given, "a list or a record");
+    } else {
+        gsp_push_value(lua, given);
+    }
+}
+
+/* The value is on top of the stack. */
+static void check_choice(lua_State *lua, const gsp_value *given) {
+    int value = lua_gettop(lua);
+    luaL_checktype(lua, CHOICES, LUA_TTABLE);
+    lua_pushliteral(lua, "one of");
+    for (lua_Integer i = 1; lua_geti(lua, CHOICES, i) != LUA_TNIL; i++) {
+        if (lua_compare(lua, value, -1, LUA_OPEQ)) {
+            lua_settop(lua, value);
+            return;
+        }
+        lua_pushstring(lua, i > 1 ? ", " : " ");
+        luaL_tolstring(lua, -2, NULL);
+        lua_remove(lua, -3);
+        lua_concat(lua, 3);
+    }
+    refuse_value(lua, given, lua_tostring(lua, -2));
+}
+
+/* Notes the name, and the value on top of the stack for shape expressions and bundles. */
+static void declare(lua_State *lua, const char *name) {
+    gsp_template_run *run = gsp_run_of(lua);
+    if (gsp_texts_contain(&run->declared, name))
+        return;
+    name = gsp_need_memory(lua, gsp_arena_text(&run->writer->source->arena, name));
+    gsp_texts_add(&run->declared, name);
+    gsp_value value;
+    if (!gsp_is_identifier(name) || !gsp_to_scalar(lua, -1, &value))
+        return;
+    value = gsp_value_copy(&run->writer->source->arena, &value);
+    value.name = name;
+    gsp_buffer_append(&run->resolved, &value, sizeof value);
+}
+
+static _Noreturn void refuse_missing(lua_State *lua, const char *name) {
+    const gsp_value *config = config_of(lua);
+    gsp_suggestion near = {.wanted = name};
+    for (size_t i = 0; i < config->count; i++)
+        if (!gsp_texts_contain(&gsp_run_of(lua)->declared, config->items[i].name))
+            gsp_suggestion_offer(&near, config->items[i].name);
+    if (near.best)
+        gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "the config must set %s; it has %s", name, near.best);
+    gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "the config must set %s", name);
+}
+
+/* option(name [, default [, choices]]) */
+int gsp_lua_option(lua_State *lua) {
+    const char *name = luaL_checkstring(lua, NAME);
+    const gsp_value *given = gsp_value_find(config_of(lua), name);
+    if (!given && lua_gettop(lua) < DEFAULT)
+        refuse_missing(lua, name);
+    lua_settop(lua, CHOICES);
+    if (given)
+        push_as_default_type(lua, given);
+    else
+        lua_pushvalue(lua, DEFAULT);
+    if (given && !lua_isnil(lua, CHOICES))
+        check_choice(lua, given);
+    declare(lua, name);
+    return 1;
+}
+
+/* tune(name, values) */
+int gsp_lua_tune(lua_State *lua) {
+    luaL_checktype(lua, DEFAULT, LUA_TTABLE);
+    luaL_argcheck(lua, lua_geti(lua, DEFAULT, 1) != LUA_TNIL, DEFAULT, "the list is empty");
+    lua_replace(lua, DEFAULT);
+    lua_settop(lua, DEFAULT);
+    return gsp_lua_option(lua);
+}
+
+/* constrain(condition [, message]) */
+int gsp_lua_constrain(lua_State *lua) {
+    luaL_checkany(lua, 1);
+    if (!lua_toboolean(lua, 1))
+        gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "%s",
+                  luaL_optstring(lua, 2, "the config breaks this constraint"));
+    return 0;
+}
+
+/* A declaration counts even in a branch that this config does not take. */
+static void declare_written_names(lua_State *lua, const char *text, const char *function) {
+    for (const char *at = text; (at = gsp_text_find_word(text, at, function));) {
+        at += strlen(function);
+        at += strspn(at, " \t(");
+        if (*at == '"' || *at == '\'')
+            gsp_texts_add(&gsp_run_of(lua)->declared,
+                          gsp_need_memory(lua, gsp_arena_copy(&gsp_sandbox_of(lua)->arena, at + 1,
+                                                              gsp_word_length(at + 1))));
+    }
+}
+
+static bool is_declared(const gsp_template_run *run, const char *name) {
+    const gpuspec_program_options *options = &run->writer->source->origin->options;
+    const char *expressions[] = {options->block, options->tile, options->grid, options->shared};
+    for (size_t i = 0; i < GSP_COUNT(expressions); i++)
+        if (expressions[i] && gsp_text_find_word(expressions[i], expressions[i], name))
+            return true;
+    return gsp_texts_contain(&run->declared, name);
+}
+
+void gsp_refuse_undeclared_names(lua_State *lua) {
+    gsp_template_run *run = gsp_run_of(lua);
+    const gsp_value *config = config_of(lua);
+    for (size_t i = 0; i < gsp_texts_count(&run->texts); i++) {
+        declare_written_names(lua, gsp_texts_at(&run->texts, i), "option");
+        declare_written_names(lua, gsp_texts_at(&run->texts, i), "tune");
+    }
+    gsp_need_memory(lua, run->texts.items.failed || run->declared.items.failed ? NULL : run);
+    for (size_t i = 0; i < config->count; i++) {
+        gsp_suggestion near = {.wanted = config->items[i].name};
+        if (is_declared(run, near.wanted))
+            continue;
+        for (size_t j = 0; j < gsp_texts_count(&run->declared); j++)
+            gsp_suggestion_offer(&near, gsp_texts_at(&run->declared, j));
+        gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "%s has no option %s%s%s%s", gsp_sandbox_of(lua)->name,
+                  near.wanted, near.best ? "; did you mean " : "", near.best ? near.best : "",
+                  near.best ? "?" : "");
+    }
+}

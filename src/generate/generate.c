@@ -1,0 +1,91 @@
+#include "generate/generate.h"
+
+#include "base/neutral.h"
+#include "generate/defines.h"
+#include "generate/template.h"
+
+/* The toolkit's larger headers, and the C ones that may come before them. */
+static bool is_toolkit_header(const char *name) {
+    static const char *const prefixes[] = {
+        "cub/",     "cuda/",    "cuda_",   "thrust/", "cooperative_groups", "mma.h",   "stdint.h",
+        "stddef.h", "limits.h", "float.h", "math.h",  "cstdint>",           "cstddef>"};
+    for (size_t i = 0; i < GSP_COUNT(prefixes); i++)
+        if (gsp_starts_with(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+static const char *skip_comments(const char *text) {
+    for (;;) {
+        text = gsp_skip_spaces(text);
+        const char *end = gsp_starts_with(text, "//")   ? strchr(text, '\n')
+                          : gsp_starts_with(text, "/*") ? strstr(text + 2, "*/")
+                                                        : NULL;
+        if (!end)
+            return text;
+        text = end + (*end == '*' ? 2 : 1);
+    }
+}
+
+/* The toolkit includes that open a text. Going first keeps a config's macros out of them, and lets
+ * NVRTC reuse them between variants. */
+static const char *leading_includes(gsp_arena *arena, const char *text) {
+    gsp_buffer lines = {0};
+    while (gsp_starts_with(text = skip_comments(text), "#include")) {
+        const char *name = gsp_skip_spaces(text + strlen("#include"));
+        size_t length = strcspn(name, ">\n");
+        if (*name != '<' || name[length] != '>' || !is_toolkit_header(name + 1))
+            break;
+        gsp_buffer_printf(&lines, "#include %.*s>\n", (int)length, name);
+        text = name + length + 1;
+    }
+    return gsp_arena_take(arena, &lines);
+}
+
+/* Some names are meant for the toolkit's headers, and must come before them. */
+static bool configures_toolkit(const gsp_value *config) {
+    static const char *const prefixes[] = {"_",       "CUB_",        "CCCL_", "CUDA_",
+                                           "THRUST_", "LIBCUDACXX_", "NDEBUG"};
+    for (size_t i = 0; i < config->count; i++)
+        for (size_t j = 0; j < GSP_COUNT(prefixes); j++)
+            if (gsp_starts_with(config->items[i].name, prefixes[j]))
+                return true;
+    return false;
+}
+
+static void write_variant(gpuspec_writer *writer, const void *config_struct) {
+    const gsp_origin *origin = writer->source->origin;
+    if (origin->options.generator) {
+        gpuspec_error *failure = NULL;
+        gsp_append_line_directive(&writer->marked, origin->language, origin->options.name, 1);
+        origin->options.generator(writer, config_struct, origin->options.user, &failure);
+        gsp_error_move(&writer->error, failure);
+    } else if (origin->options.is_template) {
+        gsp_run_template(writer);
+    } else {
+        gsp_write_plain_source(writer);
+    }
+    GSP_EACH_TEXT(flag, origin->options.flags)
+    gsp_texts_add(&writer->flags, *flag);
+}
+
+bool gsp_generate(const gsp_origin *origin, const gsp_target *target, const gsp_value *config,
+                  const void *config_struct, gsp_source *source, gpuspec_error **err) {
+    *source = (gsp_source){.origin = origin, .allow_nvrtc = origin->options.allow_nvrtc};
+    gpuspec_writer writer = {.source = source, .target = target, .config = {.record = *config}};
+    gsp_neutral outer = gsp_neutral_enter();
+    write_variant(&writer, config_struct);
+    gsp_neutral_leave(&outer);
+    if (!gsp_writer_finish(&writer, err))
+        return false;
+    bool plain = !origin->options.generator && !origin->options.is_template;
+    source->preamble =
+        leading_includes(&source->arena, !plain                       ? source->text
+                                         : configures_toolkit(config) ? ""
+                                                                      : origin->options.source);
+    return gsp_arena_ok(&source->arena, err);
+}
+
+void gsp_source_destroy(gsp_source *source) {
+    gsp_arena_free(&source->arena);
+}

@@ -1,0 +1,39 @@
+/* Config to source, by template, by #define lines or by callback. */
+#ifndef GSP_GENERATE_GENERATE_H
+#define GSP_GENERATE_GENERATE_H
+
+#include "config/shape.h"
+#include "config/target.h"
+#include "config/value.h"
+#include "generate/origin.h"
+
+/* What a source says about launching its kernels. */
+typedef struct gsp_shapes {
+    const gsp_shape *items;
+    size_t count;
+    gsp_value resolved; /* a record of what option() and tune() gave, except tables */
+} gsp_shapes;
+
+/* One variant's source. It owns its arena and borrows from its origin. */
+typedef struct gsp_source {
+    const gsp_origin *origin;
+    const char *text;     /* for people */
+    const char *marked;   /* for compilers: with #line directives that lead back to the template */
+    const char *preamble; /* toolkit includes that may come first, whatever the config */
+    const char *epilogue; /* checks that follow it, or NULL */
+    const char *const *flags;
+    gsp_shapes shapes;
+    bool allow_nvrtc;
+    gsp_arena arena;
+} gsp_source;
+
+/* `config_struct` is for a callback, and may be NULL. Destroy the source after a failure too. */
+bool gsp_generate(const gsp_origin *origin, const gsp_target *target, const gsp_value *config,
+                  const void *config_struct, gsp_source *source, gpuspec_error **err);
+void gsp_source_destroy(gsp_source *source);
+
+/* Overrides `shape` with the origin's expressions. */
+bool gsp_evaluate_shape(const gsp_origin *origin, const gsp_value *config, const gsp_shapes *shapes,
+                        gsp_shape *shape, gpuspec_error **err);
+
+#endif

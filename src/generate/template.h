@@ -1,0 +1,41 @@
+/* Runs a template. Its functions are spread over this folder by topic. */
+#ifndef GSP_GENERATE_TEMPLATE_H
+#define GSP_GENERATE_TEMPLATE_H
+
+#include "generate/sandbox.h"
+#include "generate/writer.h"
+
+typedef struct gsp_template_run {
+    gpuspec_writer *writer;
+    gsp_texts texts;       /* of every file that was loaded */
+    gsp_texts declared;    /* the names given to option() and tune() */
+    gsp_buffer resolved;   /* of gsp_value */
+    const char *directory; /* of the file that is being loaded, or NULL */
+    int depth;
+} gsp_template_run;
+
+static inline gsp_template_run *gsp_run_of(lua_State *lua) {
+    return gsp_sandbox_of(lua)->user;
+}
+
+/* A failure is left in the writer. */
+void gsp_run_template(gpuspec_writer *writer);
+
+/* declarations.c */
+int gsp_lua_option(lua_State *lua);
+int gsp_lua_tune(lua_State *lua);
+int gsp_lua_constrain(lua_State *lua);
+void gsp_refuse_undeclared_names(lua_State *lua);
+
+/* emitting.c. The first two have the file's name as their upvalue. */
+int gsp_lua_put_text(lua_State *lua);
+int gsp_lua_put_value(lua_State *lua);
+int gsp_lua_emit(lua_State *lua);
+int gsp_lua_lit(lua_State *lua);
+int gsp_lua_ctype(lua_State *lua);
+int gsp_lua_sizeof(lua_State *lua);
+
+/* shapes.c */
+int gsp_lua_launch(lua_State *lua);
+
+#endif
