@@ -1,0 +1,29 @@
+/* A unit to PTX, and to a cubin if one is wanted and the toolkit knows the target. */
+#ifndef GSP_COMPILE_COMPILE_H
+#define GSP_COMPILE_COMPILE_H
+
+#include "base/cancel.h"
+#include "compile/precompiled.h"
+#include "compile/unit.h"
+
+typedef struct gsp_code {
+    gsp_buffer ptx, cubin; /* the cubin may be empty */
+} gsp_code;
+
+typedef struct gsp_compilation {
+    const gsp_unit *unit;
+    gsp_precompiled_headers *precompiled;
+    double timeout_seconds;
+    const gsp_cancel *cancel; /* may be NULL */
+    gsp_code code;
+    gsp_buffer log;
+} gsp_compilation;
+
+/* Fills `code` and `log`, which the caller frees. */
+bool gsp_compile(gsp_compilation *compilation, gpuspec_error **err);
+
+void gsp_code_free(gsp_code *code);
+/* The release of the toolkit that wrote the PTX, such as 13000; 0 if it does not say. */
+int gsp_code_toolkit_version(const gsp_code *code);
+
+#endif

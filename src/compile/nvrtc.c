@@ -1,0 +1,223 @@
+/* NVRTC, made to take the sources and flags that nvcc takes. */
+#include "compile/backend.h"
+
+#include "base/embedded.h"
+#include "base/neutral.h"
+#include "base/scratch_dir.h"
+#include "compile/nvrtc_library.h"
+
+#include <fcntl.h>
+
+enum { FIRST_WITH_PCH = 12080, FIRST_WITH_CACHE = 12090 };
+
+typedef struct job {
+    gsp_compilation *compilation;
+    const gsp_unit *unit;
+    gsp_nvrtc nvrtc;
+    gsp_arena arena;
+    gsp_texts options, header_names, header_texts;
+} job;
+
+static bool is_one_of(const char *flag, const char *const *prefixes) {
+    GSP_EACH_TEXT(prefix, prefixes)
+    if (gsp_starts_with(flag, *prefix))
+        return true;
+    return false;
+}
+
+/* NVRTC has no host side to set, and wants each value joined to its flag. */
+static void add_flags(job *work) {
+    static const char *const host_only[] = {"-O0",
+                                            "-O1",
+                                            "-O2",
+                                            "-O3",
+                                            "-Xcompiler",
+                                            "--compiler-options",
+                                            "-ccbin",
+                                            "--expt-",
+                                            "-expt-",
+                                            "--extended-lambda",
+                                            "-extended-lambda",
+                                            NULL};
+    GSP_EACH_TEXT(flag, work->unit->flags) {
+        bool has_value =
+            flag[1] && !strchr(*flag, '=') &&
+            (*flag[1] != '-' || gsp_starts_with(*flag, "-X") || gsp_ends_with(*flag, "-options"));
+        if (!is_one_of(*flag, host_only))
+            gsp_texts_add(&work->options,
+                          has_value ? gsp_arena_printf(&work->arena, "%s=%s", flag[0], flag[1])
+                                    : *flag);
+        flag += has_value;
+    }
+}
+
+static void add_directories(job *work, const char *const *directories) {
+    GSP_EACH_TEXT(directory, directories)
+    gsp_texts_add(&work->options, gsp_arena_printf(&work->arena, "--include-path=%s", *directory));
+}
+
+static void add_headers(job *work, const gpuspec_header *headers) {
+    for (; headers->name; headers++)
+        if (!gsp_texts_contain(&work->header_names, headers->name)) {
+            gsp_texts_add(&work->header_names, headers->name);
+            gsp_texts_add(&work->header_texts, headers->text);
+        }
+}
+
+static void prepare(job *work, const char *arch, bool cubin) {
+    const gsp_unit *unit = work->unit;
+    gsp_texts_add(&work->options,
+                  gsp_arena_printf(&work->arena, "-arch=%s_%s", cubin ? "sm" : "compute", arch));
+    gsp_texts_add(&work->options, "-default-device");
+    /* Its own cache would start the driver, which a later fork() does not survive. */
+    if (work->nvrtc.version >= FIRST_WITH_CACHE)
+        gsp_texts_add(&work->options, "--no-cache");
+    add_flags(work);
+    add_directories(work, (const char *[]){unit->own_dir, NULL});
+    add_directories(work, unit->include_dirs);
+    add_directories(work, unit->search.toolkit_dirs);
+    add_headers(work, unit->search.headers);
+    add_headers(work, gsp_nvrtc_headers);
+}
+
+static void fetch(gsp_nvrtc_program *program, gsp_nvrtc_size_getter *get_size,
+                  gsp_nvrtc_getter *get, gsp_buffer *bytes) {
+    size_t size = 0;
+    char *room = get_size(program, &size) == GSP_NVRTC_SUCCESS && size
+                     ? gsp_buffer_extend(bytes, size)
+                     : NULL;
+    if (room)
+        get(program, room);
+}
+
+static void fetch_text(gsp_nvrtc_program *program, gsp_nvrtc_size_getter *get_size,
+                       gsp_nvrtc_getter *get, gsp_buffer *text) {
+    gsp_buffer_truncate(text, 0);
+    fetch(program, get_size, get, text);
+    gsp_buffer_truncate(text, strlen(gsp_buffer_text(text)));
+}
+
+/* `extra` is NULL or one more option. Returns NVRTC's result. */
+static int run(job *work, const char *text, const char *extra) {
+    const gsp_nvrtc *nvrtc = &work->nvrtc;
+    gsp_compilation *compilation = work->compilation;
+    size_t options_size = work->options.items.size;
+    if (extra) {
+        gsp_texts_add(&work->options, extra);
+        gsp_texts_add(&work->options, "--pch-messages=false");
+    }
+    if (!text || work->arena.failed || work->options.items.failed ||
+        work->header_names.items.failed || work->header_texts.items.failed)
+        return GSP_NVRTC_OUT_OF_MEMORY;
+    gsp_nvrtc_program *program;
+    int result = nvrtc->CreateProgram(
+        &program, text, "gpuspec-kernel.cu", (int)gsp_texts_count(&work->header_names),
+        (const char **)work->header_texts.items.data, (const char **)work->header_names.items.data);
+    if (result != GSP_NVRTC_SUCCESS)
+        return result;
+    gsp_neutral outer = gsp_neutral_enter();
+    result = nvrtc->CompileProgram(program, (int)gsp_texts_count(&work->options),
+                                   (const char **)work->options.items.data);
+    gsp_neutral_leave(&outer);
+    fetch_text(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog, &compilation->log);
+    if (result == GSP_NVRTC_SUCCESS) {
+        fetch_text(program, nvrtc->GetPTXSize, nvrtc->GetPTX, &compilation->code.ptx);
+        fetch(program, nvrtc->GetCUBINSize, nvrtc->GetCUBIN, &compilation->code.cubin);
+    }
+    nvrtc->DestroyProgram(&program);
+    gsp_buffer_truncate(&work->options.items, options_size);
+    return result;
+}
+
+/* The C headers are too small to gain. */
+static bool key_precompiled(job *work, gsp_digest *key) {
+    const gsp_unit *unit = work->unit;
+    gsp_includes includes;
+    if (work->nvrtc.version < FIRST_WITH_PCH ||
+        !(strstr(unit->head, "<cu") || strstr(unit->head, "<coop") ||
+          strstr(unit->head, "<thrust") || strstr(unit->head, "<mma")) ||
+        !gsp_find_includes(&work->arena, unit->head, &unit->search, &includes, NULL) ||
+        includes.computed || work->options.items.failed)
+        return false;
+    *key = includes.digest;
+    for (size_t i = 0; i < gsp_texts_count(&work->options); i++)
+        gsp_digest_add_text(key, gsp_texts_at(&work->options, i));
+    return true;
+}
+
+static int run_and_precompile(job *work, const char *text, const gsp_digest *key) {
+    const char *directory = gsp_scratch_dir_make(&work->arena, NULL);
+    const char *path =
+        directory ? gsp_arena_printf(&work->arena, "%s/headers.pch", directory) : NULL;
+    int result =
+        run(work, text, path ? gsp_arena_printf(&work->arena, "--create-pch=%s", path) : NULL);
+    int descriptor = path && result == GSP_NVRTC_SUCCESS ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    gsp_precompiled_deliver(work->compilation->precompiled, key,
+                            descriptor >= 0 ? descriptor : GSP_NOT_PRECOMPILED);
+    gsp_scratch_dir_remove(directory);
+    return result;
+}
+
+static int run_with_precompiled(job *work) {
+    const gsp_unit *unit = work->unit;
+    gsp_digest key;
+    int header = key_precompiled(work, &key)
+                     ? gsp_precompiled_claim(work->compilation->precompiled, &key)
+                     : GSP_NOT_PRECOMPILED;
+    const char *text = gsp_arena_printf(&work->arena, "%s%s%s%s", unit->head,
+                                        header == GSP_NOT_PRECOMPILED ? "" : "#pragma nv_hdrstop\n",
+                                        unit->body, unit->probes);
+    if (header == GSP_NOT_PRECOMPILED)
+        return run(work, text, NULL);
+    int result =
+        header == GSP_PRECOMPILE_IT
+            ? run_and_precompile(work, text, &key)
+            : run(work, text, gsp_arena_printf(&work->arena, "--use-pch=/proc/self/fd/%d", header));
+    /* A full disk must not fail a good source. */
+    const char *log = gsp_buffer_text(&work->compilation->log);
+    return result != GSP_NVRTC_SUCCESS && (strcasestr(log, "pch") || strstr(log, "precompiled"))
+               ? run(work, text, NULL)
+               : result;
+}
+
+static gsp_outcome compile(gsp_compilation *compilation, const char *arch, bool cubin,
+                           gpuspec_error **err) {
+    job work = {.compilation = compilation, .unit = compilation->unit};
+    if (!gsp_nvrtc_open(work.unit->request.toolkit, &work.nvrtc, err))
+        return GSP_BROKEN;
+    prepare(&work, arch, cubin);
+    int result = run_with_precompiled(&work);
+    gsp_buffer_free(&work.options.items);
+    gsp_buffer_free(&work.header_names.items);
+    gsp_buffer_free(&work.header_texts.items);
+    gsp_arena_free(&work.arena);
+    if (result == GSP_NVRTC_OUT_OF_MEMORY) {
+        gsp_error_set_no_memory(err);
+        return GSP_BROKEN;
+    }
+    if (result == GSP_NVRTC_INVALID_OPTION &&
+        strstr(gsp_buffer_text(&compilation->log), "--gpu-architecture"))
+        return GSP_UNKNOWN_ARCH;
+    return result == GSP_NVRTC_SUCCESS ? GSP_COMPILED : GSP_REJECTED;
+}
+
+static bool list_archs(const gsp_toolkit *toolkit, gsp_buffer *archs, gpuspec_error **err) {
+    gsp_nvrtc nvrtc;
+    int count = 0;
+    if (!gsp_nvrtc_open(toolkit, &nvrtc, err))
+        return false;
+    nvrtc.GetNumSupportedArchs(&count);
+    int *room = gsp_buffer_extend(archs, (size_t)count * sizeof *room);
+    if (room)
+        nvrtc.GetSupportedArchs(room);
+    return true;
+}
+
+static bool version(const gsp_toolkit *toolkit, int *number, gpuspec_error **err) {
+    gsp_nvrtc nvrtc = {0};
+    bool opened = gsp_nvrtc_open(toolkit, &nvrtc, err);
+    *number = nvrtc.version;
+    return opened;
+}
+
+const gsp_backend gsp_nvrtc_backend = {compile, list_archs, version};

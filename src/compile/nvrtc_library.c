@@ -1,0 +1,53 @@
+#include "compile/nvrtc_library.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdio.h>
+
+#define ENTRY(name)                                                                                \
+    { "nvrtc" #name, offsetof(gsp_nvrtc, name) }
+
+static const struct entry {
+    const char *symbol;
+    size_t offset;
+} entries[] = {ENTRY(Version),
+               ENTRY(GetNumSupportedArchs),
+               ENTRY(GetSupportedArchs),
+               ENTRY(CreateProgram),
+               ENTRY(DestroyProgram),
+               ENTRY(CompileProgram),
+               ENTRY(GetProgramLogSize),
+               ENTRY(GetPTXSize),
+               ENTRY(GetCUBINSize),
+               ENTRY(GetProgramLog),
+               ENTRY(GetPTX),
+               ENTRY(GetCUBIN)};
+
+/* NVRTC asks the loader for this by name alone, and gets the one that is loaded already. */
+static void load_builtins(const char *nvrtc_path, int major, int minor) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%.*s/libnvrtc-builtins.so.%d.%d",
+             (int)(strrchr(nvrtc_path, '/') - nvrtc_path), nvrtc_path, major, minor);
+    dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+}
+
+bool gsp_nvrtc_open(const gsp_toolkit *toolkit, gsp_nvrtc *nvrtc, gpuspec_error **err) {
+    if (!gsp_toolkit_need_nvrtc(toolkit, err))
+        return false;
+    void *library = dlopen(toolkit->nvrtc, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT,
+                        "cannot load NVRTC (%s); GPUSPEC_COMPILER=nvcc does without it", dlerror());
+    for (size_t i = 0; i < GSP_COUNT(entries); i++) {
+        void *address = dlsym(library, entries[i].symbol);
+        if (!address)
+            return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "%s lacks %s", toolkit->nvrtc,
+                            entries[i].symbol);
+        memcpy((char *)nvrtc + entries[i].offset, &address, sizeof address);
+    }
+    int major = 0, minor = 0;
+    nvrtc->Version(&major, &minor);
+    nvrtc->version = 1000 * major + 10 * minor;
+    load_builtins(toolkit->nvrtc, major, minor);
+    return true;
+}

@@ -1,0 +1,141 @@
+#include "compile/toolkit.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#if defined __aarch64__
+#define TARGET_DIR "targets/sbsa-linux"
+#define DEBIAN_LIB "lib/aarch64-linux-gnu"
+#else
+#define TARGET_DIR "targets/x86_64-linux"
+#define DEBIAN_LIB "lib/x86_64-linux-gnu"
+#endif
+
+#define DEFAULT_ROOT "/usr/local/cuda"
+
+static const char *const root_variables[] = {"CUDA_HOME", "CUDA_PATH"};
+
+static const char *existing(gsp_arena *arena, const char *directory, const char *name) {
+    const char *path =
+        directory && *directory ? gsp_arena_printf(arena, "%s/%s", directory, name) : NULL;
+    return path && gsp_file_exists(path) ? gsp_path_absolute(arena, path) : NULL;
+}
+
+static const char *find_nvcc(gsp_arena *arena, const char *chosen) {
+    if (chosen && strchr(chosen, '/'))
+        return gsp_file_exists(chosen) ? gsp_path_absolute(arena, chosen) : NULL;
+    if (chosen)
+        return gsp_path_find_program(arena, chosen);
+    const char *path = gsp_file_exists(NVCC_PATH) ? NVCC_PATH : NULL;
+    for (size_t i = 0; !path && i < GSP_COUNT(root_variables); i++)
+        path = existing(arena, getenv(root_variables[i]), "bin/nvcc");
+    return path ? path : gsp_path_find_program(arena, "nvcc");
+}
+
+/* nvcc looks for its parts beside the name that it was started by. A link to another program, such
+ * as ccache, must keep its own name. */
+static const char *follow_links(gsp_arena *arena, const char *nvcc) {
+    char real[PATH_MAX];
+    return nvcc && realpath(nvcc, real) && gsp_ends_with(real, "/nvcc")
+               ? gsp_arena_text(arena, real)
+               : nvcc;
+}
+
+static const char *find_nvrtc(gsp_arena *arena, const char *root) {
+    static const char *const directories[] = {"lib64", "lib", TARGET_DIR "/lib", DEBIAN_LIB};
+    static const int majors[] = {13, 12};
+    for (size_t i = 0; i < GSP_COUNT(directories); i++)
+        for (size_t j = 0; j < GSP_COUNT(majors); j++) {
+            const char *name =
+                gsp_arena_printf(arena, "%s/libnvrtc.so.%d", directories[i], majors[j]);
+            const char *path = name ? existing(arena, root, name) : NULL;
+            if (path)
+                return path;
+        }
+    return NULL;
+}
+
+/* A machine may have NVRTC and no nvcc. */
+static const char *find_root_of_nvrtc(gsp_arena *arena) {
+    for (size_t i = 0; i < GSP_COUNT(root_variables); i++)
+        if (find_nvrtc(arena, getenv(root_variables[i])))
+            return gsp_path_absolute(arena, getenv(root_variables[i]));
+    return DEFAULT_ROOT;
+}
+
+static const char *const *list_include_dirs(gsp_arena *arena, const char *root) {
+    static const char *const markers[] = {TARGET_DIR "/include/cuda_fp16.h", "include/cuda_fp16.h"};
+    gsp_texts directories = {0};
+    const char *marker = NULL;
+    for (size_t i = 0; !marker && i < GSP_COUNT(markers); i++)
+        marker = existing(arena, root, markers[i]);
+    const char *include = marker ? gsp_path_directory(arena, marker) : NULL;
+    if (include) {
+        gsp_texts_add(&directories, include);
+        gsp_texts_add(&directories, gsp_arena_printf(arena, "%s/cccl", include));
+    }
+    return gsp_texts_finish(&directories, arena);
+}
+
+static void stamp_nvcc(gsp_toolkit *toolkit, const char *root) {
+    gsp_arena *arena = &toolkit->arena;
+    const char *chosen_host = getenv("NVCC_CCBIN");
+    const char *host =
+        chosen_host && strchr(chosen_host, '/')
+            ? chosen_host
+            : gsp_path_find_program(arena, chosen_host && *chosen_host ? chosen_host : "gcc");
+    const char *parts[] = {toolkit->nvcc, toolkit->ptxas,
+                           gsp_arena_printf(arena, "%s/nvvm/bin/cicc", root),
+                           gsp_arena_printf(arena, "%s/bin/nvcc.profile", root), host};
+    for (size_t i = 0; i < GSP_COUNT(parts); i++)
+        if (parts[i])
+            gsp_digest_add_file_stamp(&toolkit->nvcc_stamp, parts[i]);
+}
+
+bool gsp_toolkit_find(gsp_toolkit *toolkit, const char *chosen_nvcc, gpuspec_error **err) {
+    *toolkit = (gsp_toolkit){0};
+    gsp_arena *arena = &toolkit->arena;
+    toolkit->searched =
+        chosen_nvcc
+            ? gsp_arena_printf(arena, "%s, which GPUSPEC_NVCC or the context's options chose",
+                               chosen_nvcc)
+            : NVCC_PATH ", CUDA_HOME, CUDA_PATH and PATH";
+    toolkit->nvcc = follow_links(arena, find_nvcc(arena, chosen_nvcc));
+    const char *bin = toolkit->nvcc ? gsp_path_directory(arena, toolkit->nvcc) : NULL;
+    const char *root = bin           ? gsp_path_directory(arena, bin)
+                       : chosen_nvcc ? NULL
+                                     : find_root_of_nvrtc(arena);
+    toolkit->ptxas = existing(arena, bin, "ptxas");
+    toolkit->nvrtc = find_nvrtc(arena, root);
+    toolkit->include_dirs = list_include_dirs(arena, root);
+    if (root && toolkit->nvcc)
+        stamp_nvcc(toolkit, root);
+    if (toolkit->nvrtc)
+        gsp_digest_add_file_stamp(&toolkit->nvrtc_stamp, toolkit->nvrtc);
+    if (gsp_arena_ok(arena, err))
+        return true;
+    gsp_toolkit_destroy(toolkit);
+    return false;
+}
+
+void gsp_toolkit_destroy(gsp_toolkit *toolkit) {
+    gsp_arena_free(&toolkit->arena);
+}
+
+bool gsp_toolkit_need_nvcc(const gsp_toolkit *toolkit, gpuspec_error **err) {
+    return toolkit->nvcc || gsp_fail(err, GPUSPEC_ERROR_TOOLKIT,
+                                     "cannot find nvcc (tried %s): install the CUDA toolkit, or "
+                                     "set GPUSPEC_NVCC to its nvcc",
+                                     toolkit->searched);
+}
+
+bool gsp_toolkit_need_nvrtc(const gsp_toolkit *toolkit, gpuspec_error **err) {
+    return toolkit->nvrtc ||
+           gsp_fail(err, GPUSPEC_ERROR_TOOLKIT,
+                    "cannot find libnvrtc in the toolkit of %s: install NVRTC there, or set "
+                    "GPUSPEC_COMPILER=nvcc",
+                    toolkit->nvcc ? toolkit->nvcc : "CUDA_HOME, CUDA_PATH or " DEFAULT_ROOT);
+}
