@@ -1,0 +1,85 @@
+/* Makes bundles: each variant is a background build, and the bytes wait for them all. */
+#include "core/build.h"
+
+#include "base/options.h"
+
+#include <stdlib.h>
+
+#include <gpuspec/bundle.h>
+
+struct gpuspec_bundle {
+    gsp_buffer builds; /* of gpuspec_build pointers */
+};
+
+static size_t count_of(const gpuspec_bundle *bundle) {
+    return GSP_BUFFER_COUNT(&bundle->builds, gpuspec_build *);
+}
+
+static gpuspec_build *build_at(const gpuspec_bundle *bundle, size_t index) {
+    return ((gpuspec_build **)bundle->builds.data)[index];
+}
+
+gpuspec_bundle *gpuspec_bundle_new(gpuspec_error **err) {
+    gpuspec_bundle *bundle = gsp_failed(err) ? NULL : calloc(1, sizeof *bundle);
+    if (!bundle)
+        gsp_error_set_no_memory(err);
+    return bundle;
+}
+
+void gpuspec_bundle_free(gpuspec_bundle *bundle) {
+    if (!bundle)
+        return;
+    for (size_t i = 0; i < count_of(bundle); i++)
+        gpuspec_build_cancel(build_at(bundle, i));
+    gsp_buffer_free(&bundle->builds);
+    free(bundle);
+}
+
+bool gpuspec_bundle_add(gpuspec_bundle *bundle, gpuspec_program *program,
+                        const gpuspec_variant *variant, gpuspec_error **err) {
+    gpuspec_build *build = GSP_GIVEN(bundle, err) && GSP_GIVEN(program, err)
+                               ? gsp_build_start(program, variant, GSP_FOR_CUBIN, err)
+                               : NULL;
+    if (!build)
+        return false;
+    gsp_buffer_append(&bundle->builds, &build, sizeof(gpuspec_build *));
+    if (bundle->builds.failed)
+        gpuspec_build_cancel(build);
+    return gsp_buffer_ok(&bundle->builds, err);
+}
+
+static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **err) {
+    if (!gsp_build_wait(build, err))
+        return false;
+    const gsp_order *order = &build->order;
+    const gsp_module *module = &build->variant->module;
+    const char *name = order->program->origin.options.name, *slash = strrchr(name, '/');
+    *bundled = (gsp_bundled){.name = slash ? slash + 1 : name,
+                             .source = gsp_order_bundle_digest(order),
+                             .arch = order->target.name,
+                             .config = order->config,
+                             .shapes = order->source.shapes,
+                             .ptx = gsp_part_of(&module->code.ptx),
+                             .cubin = gsp_part_of(&module->code.cubin)};
+    /* Better to learn now than on the machine with no compiler that a kernel is missing. */
+    if ((!order->kernel && module->interface.entry_count) ||
+        gsp_interface_find_entry(&module->interface, order->kernel, err))
+        return true;
+    gsp_error_prefix(err, "%s: ", name);
+    return false;
+}
+
+void *gpuspec_bundle_bytes(gpuspec_bundle *bundle, size_t *size, gpuspec_error **err) {
+    if (!GSP_GIVEN(bundle, err) || !GSP_GIVEN(size, err) || !gsp_buffer_ok(&bundle->builds, err))
+        return NULL;
+    gsp_buffer bytes = {0};
+    gsp_bundled *variants = calloc(count_of(bundle) + 1, sizeof *variants);
+    bool collected = variants || gsp_fail_memory(err);
+    for (size_t i = 0; collected && i < count_of(bundle); i++)
+        collected = collect(build_at(bundle, i), &variants[i], err);
+    if (!collected || !gsp_bundle_write(variants, count_of(bundle), &bytes, err))
+        gsp_buffer_free(&bytes);
+    free(variants);
+    *size = bytes.size;
+    return bytes.data;
+}

@@ -1,0 +1,124 @@
+#include "core/code.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "store/lease.h"
+
+enum { DUMP_KEY_LENGTH = 12 };
+
+bool gsp_order_unit(gsp_order *order, const char *probed, gsp_unit *unit, gpuspec_error **err) {
+    *unit = (gsp_unit){0};
+    gpuspec_context *context = order->program->context;
+    const gpuspec_context_options *options = &context->settings.options;
+    gsp_unit_request request = {.source = gsp_order_source(order, err),
+                                .target = &order->target,
+                                .kernel = probed,
+                                .compiler = context->settings.compiler,
+                                .for_device = order->for_device,
+                                .wants_lines = order->for_device && context->device.info.emulated,
+                                .keep_dir =
+                                    options->dump_dir ? options->dump_dir : options->cache_dir};
+    if (!request.source || !(request.toolkit = gsp_context_toolkit(context, err)))
+        return false;
+    /* With no device to load it, only ptxas can tell whether hand-written PTX is right. */
+    request.wants_cubin = order->for_device ? !request.wants_lines && !context->settings.loads_ptx
+                                            : order->purpose == GSP_FOR_CUBIN ||
+                                                  (order->program->origin.language == GSP_PTX &&
+                                                   request.toolkit->ptxas);
+    return gsp_unit_prepare(unit, &request, err);
+}
+
+static void save_for_people(gpuspec_context *context, const char *path, const char *text) {
+    gsp_arena arena = {0};
+    gpuspec_error *error = NULL;
+    const char *directory = path ? gsp_path_directory(&arena, path) : NULL;
+    if (directory && !(gsp_directory_make(directory, &error) &&
+                       gsp_file_replace(path, text, strlen(text), &error)))
+        gsp_log_write(&context->settings.log, GPUSPEC_LOG_WARN, "%s", gpuspec_error_message(error));
+    gpuspec_error_clear(&error);
+    gsp_arena_free(&arena);
+}
+
+static void dump(gpuspec_context *context, const gsp_unit *unit, const char *suffix,
+                 const char *text) {
+    const char *directory = context->settings.options.dump_dir,
+               *name = unit->request.source->origin->options.name;
+    const char *base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    gsp_arena arena = {0};
+    if (directory)
+        save_for_people(context,
+                        gsp_arena_printf(&arena, "%s/%.*s-%.*s.%s", directory,
+                                         (int)strcspn(base, "."), base, DUMP_KEY_LENGTH,
+                                         gsp_digest_to_hex(&unit->key).text, suffix),
+                        text);
+    gsp_arena_free(&arena);
+}
+
+static void keep_for_debuggers(gpuspec_context *context, const gsp_unit *unit) {
+    if (!unit->kept_path || gsp_file_exists(unit->kept_path))
+        return;
+    save_for_people(context, unit->kept_path, unit->request.source->text);
+    if (!context->settings.options.dump_dir)
+        gsp_cache_account(&context->cache, strlen(unit->request.source->text));
+}
+
+static bool compile(gsp_order *order, const gsp_unit *unit, gsp_code *code, gpuspec_error **err) {
+    gpuspec_context *context = order->program->context;
+    const gsp_log *log = &context->settings.log;
+    const char *name = order->program->origin.options.name;
+    gsp_compilation compilation = {.unit = unit,
+                                   .precompiled = &context->precompiled,
+                                   .timeout_seconds = context->settings.options.compile_seconds,
+                                   .cancel = &order->cancel};
+    double start = gsp_now();
+    bool compiled = gsp_compile(&compilation, err);
+    double seconds = gsp_now() - start;
+    context->counters[GPUSPEC_COMPILES]++;
+    context->counters[GPUSPEC_COMPILE_NANOSECONDS] += (uint64_t)(seconds * 1e9);
+    const char *said = gsp_buffer_text(&compilation.log);
+    if (compiled)
+        gsp_log_write(log, GPUSPEC_LOG_INFO, "compiled %s for %s with %s in %.0f ms", name,
+                      order->target.name,
+                      unit->language == GSP_PTX             ? "ptxas"
+                      : unit->request.compiler == GSP_NVRTC ? "NVRTC"
+                                                            : "nvcc",
+                      seconds * 1e3);
+    if (compiled && *said)
+        gsp_log_write(log, strstr(said, "warning") ? GPUSPEC_LOG_WARN : GPUSPEC_LOG_INFO,
+                      "compiling %s:\n%s", name, said);
+    *code = compilation.code;
+    gsp_buffer_free(&compilation.log);
+    return compiled;
+}
+
+bool gsp_order_code(gsp_order *order, const gsp_unit *unit, gsp_code *code, bool *from_disk,
+                    gpuspec_error **err) {
+    gpuspec_context *context = order->program->context;
+    const char *name = order->program->origin.options.name;
+    bool cacheable =
+        unit->key_is_complete && (unit->language == GSP_CUDA_C || unit->request.wants_cubin);
+    gsp_lease *lease = NULL;
+    if (!unit->key_is_complete)
+        gsp_log_write(
+            &context->settings.log, GPUSPEC_LOG_INFO,
+            "%s is not kept on disk, since an #include of a macro, or a flag, hides what it reads",
+            name);
+    dump(context, unit, unit->language == GSP_PTX ? "ptx" : "cu", unit->request.source->text);
+    keep_for_debuggers(context, unit);
+    *from_disk = cacheable && !order->skips_disk &&
+                 gsp_cache_get_or_lease(&context->cache, &unit->key, &order->cancel, code, &lease);
+    context->counters[GPUSPEC_DISK_HITS] += *from_disk;
+    if (*from_disk)
+        gsp_log_write(&context->settings.log, GPUSPEC_LOG_DEBUG, "found %s on disk as %s", name,
+                      gsp_digest_to_hex(&unit->key).text);
+    bool made =
+        *from_disk || (gsp_cancelled(&order->cancel)
+                           ? gsp_fail(err, GPUSPEC_ERROR_CANCELLED, "the build was cancelled")
+                           : compile(order, unit, code, err));
+    if (made && !*from_disk && cacheable && gsp_unit_is_current(unit))
+        gsp_cache_put(&context->cache, &unit->key, code);
+    gsp_lease_release(lease);
+    if (made && unit->language == GSP_CUDA_C)
+        dump(context, unit, "ptx", gsp_buffer_text(&code->ptx));
+    return made;
+}

@@ -1,0 +1,177 @@
+/* A program's table of kernels, and the public calls on a kernel. */
+#include "core/kernel.h"
+
+#include "base/fork.h"
+#include "base/options.h"
+#include "config/config.h"
+#include "config/fields.h"
+
+enum { QUICK_KEY_SIZE = 4096 };
+
+/* The idle list holds the kernels that nobody holds, in order of release. */
+static void leave_idle_list(gpuspec_program *program, gpuspec_kernel *kernel) {
+    *(kernel->older_idle ? &kernel->older_idle->newer_idle : &program->oldest_idle) =
+        kernel->newer_idle;
+    *(kernel->newer_idle ? &kernel->newer_idle->older_idle : &program->newest_idle) =
+        kernel->older_idle;
+    program->idle_count--;
+}
+
+static void join_idle_list(gpuspec_program *program, gpuspec_kernel *kernel) {
+    kernel->older_idle = program->newest_idle;
+    kernel->newer_idle = NULL;
+    *(program->newest_idle ? &program->newest_idle->newer_idle : &program->oldest_idle) = kernel;
+    program->newest_idle = kernel;
+    program->idle_count++;
+}
+
+static gpuspec_kernel *hold_listed(gpuspec_program *program, const void *key, size_t size) {
+    gpuspec_kernel *kernel = gsp_map_get(&program->kernels, key, size);
+    if (kernel && kernel->holds++ == 0)
+        leave_idle_list(program, kernel);
+    return kernel;
+}
+
+gpuspec_kernel *gsp_kernel_find(gpuspec_program *program, const void *key, size_t size) {
+    pthread_mutex_lock(&program->lock);
+    gpuspec_kernel *kernel = hold_listed(program, key, size);
+    program->memory_hits += kernel != NULL;
+    pthread_mutex_unlock(&program->lock);
+    return kernel;
+}
+
+gpuspec_kernel *gsp_kernel_list(gpuspec_kernel *kernel, gsp_buffer *key, gpuspec_error **err) {
+    if (!kernel)
+        return NULL;
+    gpuspec_program *program = kernel->program;
+    kernel->key = *key;
+    kernel->holds = 1;
+    *key = (gsp_buffer){0};
+    pthread_mutex_lock(&program->lock);
+    gpuspec_kernel *listed = hold_listed(program, kernel->key.data, kernel->key.size);
+    if (!listed && gsp_map_put(&program->kernels, kernel->key.data, kernel->key.size, kernel))
+        listed = kernel;
+    pthread_mutex_unlock(&program->lock);
+    if (listed != kernel)
+        gsp_kernel_free(kernel);
+    if (!listed)
+        gsp_error_set_no_memory(err);
+    return listed;
+}
+
+void gpuspec_kernel_release(gpuspec_kernel *kernel) {
+    if (!kernel || !gsp_fork_check(NULL))
+        return;
+    gpuspec_program *program = kernel->program;
+    gpuspec_kernel *evicted = NULL;
+    pthread_mutex_lock(&program->lock);
+    if (kernel->holds && --kernel->holds == 0)
+        join_idle_list(program, kernel);
+    if (program->idle_count > program->context->settings.options.idle_kernels) {
+        evicted = program->oldest_idle;
+        leave_idle_list(program, evicted);
+        gsp_map_remove(&program->kernels, evicted->key.data, evicted->key.size);
+    }
+    pthread_mutex_unlock(&program->lock);
+    gsp_kernel_free(evicted);
+}
+
+/* The name, then a mark and the struct's key if there is one. */
+static inline bool write_struct_key(const gpuspec_program *program, const char *name,
+                                    const void *config, gsp_key *key) {
+    const gpuspec_field *fields = program->origin.options.fields;
+    gsp_key_append(key, name, name ? strlen(name) : 0);
+    gsp_key_append(key, config ? "\0s" : "\0-", 2);
+    return !config || (fields && gsp_fields_append_key(key, fields, config));
+}
+
+/* A struct that cannot be read gets no key here; its order says what is wrong. */
+bool gsp_kernel_key(const gpuspec_program *program, const gpuspec_variant *given, gsp_buffer *key,
+                    gpuspec_error **err) {
+    gpuspec_variant variant;
+    gsp_key measured = {0};
+    if (!gsp_fork_check(err) || !GSP_OPTIONS_READ(gpuspec_variant, &variant, given, err))
+        return false;
+    if (variant.arch || !write_struct_key(program, variant.kernel, variant.config, &measured))
+        return true;
+    char *bytes = gsp_buffer_extend(key, measured.size);
+    if (bytes)
+        write_struct_key(program, variant.kernel, variant.config,
+                         &(gsp_key){.bytes = bytes, .capacity = measured.size});
+    if (variant.values)
+        gsp_value_append_key(key, &variant.values->record);
+    return gsp_buffer_ok(key, err);
+}
+
+static gpuspec_kernel *make_kernel(gpuspec_program *program, const gpuspec_variant *variant,
+                                   gpuspec_error **err) {
+    gsp_order order;
+    gpuspec_kernel *kernel = gsp_order_init(&order, program, variant, GSP_FOR_LAUNCH, err)
+                                 ? gsp_kernel_load(&order, gsp_kernel_resolve(&order, err), err)
+                                 : NULL;
+    gsp_order_destroy(&order);
+    return kernel;
+}
+
+gpuspec_kernel *gpuspec_kernel_get_variant(gpuspec_program *program, const gpuspec_variant *variant,
+                                           gpuspec_error **err) {
+    gsp_buffer key = {0};
+    gpuspec_kernel *kernel = NULL;
+    if (GSP_GIVEN(program, err) && gsp_kernel_key(program, variant, &key, err) &&
+        !(kernel = gsp_kernel_find(program, gsp_buffer_text(&key), key.size)))
+        kernel = gsp_kernel_list(make_kernel(program, variant, err), &key, err);
+    gsp_buffer_free(&key);
+    return kernel;
+}
+
+gpuspec_kernel *gpuspec_kernel_get(gpuspec_program *program, const char *name, const void *config,
+                                   gpuspec_error **err) {
+    char bytes[QUICK_KEY_SIZE];
+    gsp_key key = {.bytes = bytes, .capacity = sizeof bytes};
+    if (!GSP_GIVEN(program, err) || !gsp_fork_check(err))
+        return NULL;
+    gpuspec_kernel *kernel =
+        write_struct_key(program, name, config, &key) && key.size <= key.capacity
+            ? gsp_kernel_find(program, bytes, key.size)
+            : NULL;
+    return kernel ? kernel
+                  : gpuspec_kernel_get_variant(
+                        program, GPUSPEC_VARIANT(.kernel = name, .config = config), err);
+}
+
+bool gpuspec_launch(gpuspec_kernel *kernel, const gpuspec_launch_options *options,
+                    const gpuspec_arg *args, size_t count, gpuspec_error **err) {
+    gpuspec_launch_options resized;
+    if (!GSP_GIVEN(kernel, err) || !GSP_GIVEN(options, err) || (count && !GSP_GIVEN(args, err)))
+        return false;
+    if (options->struct_size == sizeof resized)
+        return gsp_function_launch(&kernel->function, options, args, count, err);
+    return GSP_OPTIONS_READ(gpuspec_launch_options, &resized, options, err) &&
+           gsp_function_launch(&kernel->function, &resized, args, count, err);
+}
+
+struct CUfunc_st *gpuspec_kernel_function(gpuspec_kernel *kernel, gpuspec_error **err) {
+    return GSP_GIVEN(kernel, err) ? gsp_function_handle(&kernel->function, err) : NULL;
+}
+
+void *gpuspec_kernel_variable(gpuspec_kernel *kernel, const char *name, size_t *size,
+                              gpuspec_error **err) {
+    gsp_scope scope;
+    if (!GSP_GIVEN(kernel, err) || !GSP_GIVEN(name, err) ||
+        !gsp_device_enter(kernel->function.device, &scope, err))
+        return NULL;
+    gsp_module *module = kernel->function.module;
+    pthread_mutex_lock(&module->lock);
+    void *address = gsp_module_variable(module, &scope, name, size, err);
+    pthread_mutex_unlock(&module->lock);
+    gsp_device_leave(&scope);
+    return address;
+}
+
+bool gpuspec_kernel_describe(gpuspec_kernel *kernel, gpuspec_kernel_info *info,
+                             gpuspec_error **err) {
+    gpuspec_kernel_info found;
+    return GSP_GIVEN(kernel, err) && GSP_GIVEN(info, err) &&
+           gsp_function_describe(&kernel->function, &found, err) &&
+           GSP_OPTIONS_WRITE(gpuspec_kernel_info, info, &found, err);
+}

@@ -1,0 +1,34 @@
+/* One request for a variant, with its own copy of all that the caller gave. */
+#ifndef GSP_CORE_ORDER_H
+#define GSP_CORE_ORDER_H
+
+#include "core/program.h"
+
+typedef enum gsp_purpose { GSP_FOR_LAUNCH, GSP_FOR_TEXT, GSP_FOR_CUBIN } gsp_purpose;
+
+typedef struct gsp_order {
+    gpuspec_program *program;
+    const char *kernel; /* may be NULL */
+    gsp_value config;
+    gsp_target target;
+    gsp_purpose purpose;
+    bool for_device; /* the target is the device at hand */
+    bool skips_disk; /* its entry there proved bad */
+    gsp_cancel cancel;
+    bool has_source;
+    gsp_source source;
+    gsp_arena arena;
+} gsp_order;
+
+/* Destroy the order after a failure too. */
+bool gsp_order_init(gsp_order *order, gpuspec_program *program, const gpuspec_variant *variant,
+                    gsp_purpose purpose, gpuspec_error **err);
+void gsp_order_destroy(gsp_order *order);
+
+/* Generates it at first need. */
+const gsp_source *gsp_order_source(gsp_order *order, gpuspec_error **err);
+/* The kernel's name if the compiler must be told of it, else NULL. */
+const char *gsp_order_instantiation(const gsp_order *order);
+gsp_digest_hex gsp_order_bundle_digest(const gsp_order *order);
+
+#endif
