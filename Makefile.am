@@ -1,10 +1,14 @@
 ACLOCAL_AMFLAGS = -I m4
 
+# The package is libgpuspec; its directories are named as its program is.
+pkgdatadir = $(datadir)/gpuspec
+pkglibdir = $(libdir)/gpuspec
+
 # NVIDIA's headers are not written for our warnings, so they count as system headers.
 PUBLIC_CPPFLAGS = -I$(top_srcdir)/include
 AM_CPPFLAGS = -include config.h $(PUBLIC_CPPFLAGS) -I$(top_srcdir)/src -I$(top_srcdir)/tests \
 	$(patsubst -I%,-isystem %,$(CUDA_CFLAGS) $(LUA_CFLAGS)) $(XXHASH_CFLAGS) $(JANSSON_CFLAGS) \
-	$(CHECK_CFLAGS)
+	$(CHECK_CFLAGS) -DTEMPLATE_DIR='"$(templatedir)"' -DEMULATOR_DIR='"$(pkglibdir)/emulator"'
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
 
 # Each folder's local.mk adds to these.
@@ -21,13 +25,53 @@ EXTRA_DIST =
 
 include_HEADERS = include/gpuspec.h
 gpuspecincludedir = $(includedir)/gpuspec
-gpuspecinclude_HEADERS = include/gpuspec/error.h
+gpuspecinclude_HEADERS = \
+	include/gpuspec/bundle.h \
+	include/gpuspec/cache.h \
+	include/gpuspec/config.h \
+	include/gpuspec/context.h \
+	include/gpuspec/error.h \
+	include/gpuspec/fields.h \
+	include/gpuspec/generator.h \
+	include/gpuspec/kernel.h \
+	include/gpuspec/launch.h \
+	include/gpuspec/memory.h \
+	include/gpuspec/ops.h \
+	include/gpuspec/program.h \
+	include/gpuspec/types.h
 pkgconfig_DATA = gpuspec.pc
 aclocaldir = $(datadir)/aclocal
 dist_aclocal_DATA = m4/ax_check_cuda.m4
 
+# The tests link this, to reach what the installed library hides.
+noinst_LTLIBRARIES += libinternal.la
+libinternal_la_SOURCES =
+nodist_libinternal_la_SOURCES = embedded_files.c
+libinternal_la_LIBADD = libemulator.la libptx.la libbase.la $(LUA_LIBS) $(JANSSON_LIBS)
+
+lib_LTLIBRARIES = libgpuspec.la
+libgpuspec_la_SOURCES =
+libgpuspec_la_LIBADD = libinternal.la
+libgpuspec_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+
+CLEANFILES += embedded_files.c
+embedded_files.c: src/base/embed.sh $(dist_template_DATA) $(NVRTC_INCLUDES)
+	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) src/base/embed.sh gsp_shipped_templates $(dist_template_DATA) && \
+		$(SHELL) src/base/embed.sh gsp_nvrtc_headers $(NVRTC_INCLUDES)) >$@.partial && mv $@.partial $@
+
+# A folder includes only those before it.
 include src/base/local.mk
+include src/config/local.mk
 include src/ptx/local.mk
+include src/generate/local.mk
+include src/compile/local.mk
+include src/store/local.mk
 include src/emulator/local.mk
+include src/device/local.mk
+include src/core/local.mk
+include src/ops/local.mk
+include src/cli/local.mk
+include ptx-templates/local.mk
 include tests/local.mk
+include examples/local.mk
 include bench/local.mk

@@ -9,9 +9,16 @@ PY_LOG_COMPILER = $(PYTHON) -B $(top_srcdir)/tests/support/tap.py
 
 TEST_ENVIRONMENT = env SOURCE_DIR='$(abs_top_srcdir)' BUILD_DIR='$(abs_top_builddir)' \
 	NVCC='$(NVCC)' CC='$(CC)' CXX='$(CXX)'
-AM_TESTS_ENVIRONMENT = $(TEST_ENVIRONMENT)
+AM_TESTS_ENVIRONMENT = $(TEST_ENVIRONMENT) GPUSPEC_DEVICE=$$(cat tests/device)
 
-EXTRA_DIST += tests/support/tap.py
+CHOOSE_DEVICE = $(SHELL) $(srcdir)/tests/support/choose-device.sh ./gpuspec
+check_DATA += tests/device
+CLEANFILES += tests/device
+.PHONY: tests/device
+tests/device: gpuspec
+	@$(MKDIR_P) tests && $(CHOOSE_DEVICE) >$@
+
+EXTRA_DIST += tests/support/tap.py tests/support/choose-device.sh
 
 check_LTLIBRARIES += tests/libharness.la
 tests_libharness_la_SOURCES = tests/support/harness.c tests/support/harness.h
@@ -21,6 +28,47 @@ check_PROGRAMS += tests/base.test
 TESTS += tests/base.test
 tests_base_test_SOURCES = tests/base/containers.c tests/base/system.c
 tests_base_test_LDADD = tests/libharness.la libbase.la
+
+check_LTLIBRARIES += tests/libsupport.la
+tests_libsupport_la_SOURCES = \
+	tests/support/library.c tests/support/library.h \
+	tests/support/reference.c tests/support/reference.h
+tests_libsupport_la_LIBADD = tests/libharness.la libinternal.la
+
+LIBRARY_TESTS = tests/config.test tests/generate.test tests/compile.test tests/launch.test \
+	tests/store.test
+check_PROGRAMS += $(LIBRARY_TESTS)
+TESTS += $(LIBRARY_TESTS) tests/launch/plain_road.sh
+EXTRA_DIST += tests/launch/plain_road.sh tests/store/sample-1.bundle
+
+tests_config_test_LDADD = tests/libsupport.la
+tests_config_test_SOURCES = \
+	tests/config/by_name.c \
+	tests/config/structs.c
+
+tests_generate_test_LDADD = tests/libsupport.la
+tests_generate_test_SOURCES = \
+	tests/generate/plain_and_callback.c \
+	tests/generate/templates.c
+
+tests_compile_test_LDADD = tests/libsupport.la
+tests_compile_test_SOURCES = \
+	tests/compile/sources.c \
+	tests/compile/tools.c
+
+tests_launch_test_LDADD = tests/libsupport.la
+tests_launch_test_SOURCES = \
+	tests/launch/arguments.c \
+	tests/launch/contexts.c \
+	tests/launch/shapes.c \
+	tests/launch/variables.c \
+	tests/ops/stencil.c
+
+tests_store_test_LDADD = tests/libsupport.la
+tests_store_test_SOURCES = \
+	tests/store/builds.c \
+	tests/store/bundles.c \
+	tests/store/cache.c
 
 include tests/package/local.mk
 include tests/emulator/local.mk

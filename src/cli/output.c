@@ -1,0 +1,87 @@
+#include "cli/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool refuse(const output_file *file, gpuspec_error **err) {
+    return fail(err, GPUSPEC_ERROR_FILE, "cannot write %s: %s", file->name, strerror(errno));
+}
+
+static mode_t default_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* A link keeps pointing at the file, and the file keeps its permissions. */
+static int open_partial(output_file *file, const struct stat *old) {
+    if (old && access(file->name, W_OK) != 0)
+        return -1;
+    file->target = old ? realpath(file->name, NULL) : strdup(file->name);
+    const char *slash = file->target ? strrchr(file->target, '/') : NULL;
+    char *partial;
+    if (!file->target || asprintf(&partial, "%.*s.gpuspec-XXXXXX",
+                                  slash ? (int)(slash + 1 - file->target) : 0, file->target) < 0)
+        return -1;
+    int descriptor = mkostemp(partial, O_CLOEXEC);
+    if (descriptor < 0) {
+        free(partial);
+        return -1;
+    }
+    file->partial = partial;
+    fchmod(descriptor, old ? old->st_mode & 0777 : default_mode());
+    return descriptor;
+}
+
+bool output_open(output_file *file, const char *path, gpuspec_error **err) {
+    struct stat old;
+    if (*err)
+        return false;
+    bool exists = stat(path, &old) == 0;
+    file->name = path;
+    file->descriptor = exists && !S_ISREG(old.st_mode) ? open(path, O_WRONLY | O_CLOEXEC)
+                                                       : open_partial(file, exists ? &old : NULL);
+    file->open = file->descriptor >= 0;
+    return file->open || refuse(file, err);
+}
+
+bool output_write(output_file *file, const void *bytes, size_t size, gpuspec_error **err) {
+    for (size_t done = 0; !*err && done < size;) {
+        ssize_t written = write(file->descriptor, (const char *)bytes + done, size - done);
+        if (written < 0)
+            return refuse(file, err);
+        done += (size_t)written;
+    }
+    return !*err;
+}
+
+bool output_close(output_file *file, gpuspec_error **err) {
+    bool closed = !file->open || close(file->descriptor) == 0 || refuse(file, err);
+    file->open = false;
+    return closed && !*err;
+}
+
+bool output_finish(output_file *file, gpuspec_error **err) {
+    if (was_signalled())
+        gpuspec_error_set(err, GPUSPEC_ERROR_CANCELLED, "interrupted");
+    bool placed = output_close(file, err) &&
+                  (!file->partial || rename(file->partial, file->target) == 0 || refuse(file, err));
+    if (!placed && file->partial)
+        unlink(file->partial);
+    free(file->partial);
+    free(file->target);
+    *file = (output_file){0};
+    return placed;
+}
+
+bool output_save(const char *path, const void *bytes, size_t size, gpuspec_error **err) {
+    output_file file = {0};
+    output_open(&file, path, err);
+    output_write(&file, bytes, size, err);
+    return output_finish(&file, err);
+}
