@@ -12,3 +12,6 @@ examples_background_example_LDADD = libgpuspec.la
 .PHONY: demo
 demo: gpuspec examples/demo.example
 	@GPUSPEC_DEVICE=$$($(CHOOSE_DEVICE)) examples/demo.example
+
+include examples/host/local.mk
+include examples/outside/local.mk

@@ -70,6 +70,9 @@ tests_store_test_SOURCES = \
 	tests/store/bundles.c \
 	tests/store/cache.c
 
+include tests/cli/local.mk
+include tests/examples/local.mk
+include tests/install/local.mk
 include tests/package/local.mk
 include tests/emulator/local.mk
 include tests/conformance/local.mk
