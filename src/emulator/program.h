@@ -104,7 +104,10 @@ typedef struct gsp_segment {
     uint32_t size;
 } gsp_segment;
 
-enum { GSP_SEGMENT_BITS = 18, GSP_MOST_SEGMENTS = 1 << 13, GSP_DYNAMIC_SEGMENT = 1 };
+enum { GSP_SEGMENT_BITS = 18, GSP_MOST_SEGMENTS = 1 << 13 };
+/* These two shared segments come first, and are sized at the launch. The reserved one is the
+ * driver's, which cooperative groups borrow. */
+enum { GSP_DYNAMIC_SEGMENT = 1, GSP_RESERVED_SEGMENT };
 
 /* Generic addresses that no host pointer has: 4 GiB for each space but the global one. */
 static inline uint64_t gsp_window(gsp_ptx_space space) {
@@ -120,7 +123,7 @@ typedef struct gsp_emu_program {
     size_t function_count;
     uint64_t first_function_address;
     uint32_t routine_count, access_count;
-    bool has_barriers, uses_stack, uses_heap;
+    bool has_barriers, uses_stack, uses_heap, uses_reserved_shared;
     const gsp_step *prologues[GSP_FRAME_BANK];
     uint32_t bank_bytes[GSP_FRAME_BANK];
     uint32_t parameter_bytes;

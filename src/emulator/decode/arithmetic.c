@@ -94,15 +94,19 @@ void gsp_decode_arithmetic(gsp_decoder *d) {
     }
     float_modifiers modifiers = {.rounding = gsp_take_any(d, GSP_ROUNDINGS)};
     const gsp_op *op = find_spelled(d, d->opcode);
+    const char *opcode = gsp_equal(d->opcode, "mad") ? "fma" : d->opcode;
     if (!op) {
-        modifiers.flushes = gsp_take(d, "ftz");
         modifiers.saturates = gsp_take(d, "sat");
         modifiers.rectifies = gsp_take(d, "relu");
-        op = find_spelled(d, gsp_equal(d->opcode, "mad") ? "fma" : d->opcode);
+        op = find_spelled(d, opcode);
+    }
+    if (!op) {
+        modifiers.flushes = gsp_take(d, "ftz");
+        op = find_spelled(d, opcode);
     }
     /* The exact result is within the error that these allow. */
-    if (!op && gsp_word_index("div rcp sqrt", d->opcode) >= 0 && gsp_take(d, "approx full"))
-        op = find_spelled(d, d->opcode);
+    if (!op && gsp_word_index("div rcp sqrt", opcode) >= 0 && gsp_take(d, "approx full"))
+        op = find_spelled(d, opcode);
     if (op)
         emit_spelled(d, op, modifiers);
     else

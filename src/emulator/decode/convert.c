@@ -73,7 +73,9 @@ static gsp_value from_float(gsp_decoder *d, conversion how, const gsp_ptx_type *
     static const char *const to_whole[] = {"rni", "rzi", "rmi", "rpi"};
     enum { TOWARD_ZERO = 1 };
     const char *held = from->size == 2 ? "f32" : from->name;
-    value = gsp_value_adjust(d, how.flushes && gsp_equal(from->name, "f32"), "ftz", held, value);
+    /* On its way to a half, the hardware leaves a subnormal input as it is. */
+    bool flushes = how.flushes && gsp_equal(from->name, "f32") && !gsp_equal(to->name, "f16");
+    value = gsp_value_adjust(d, flushes, "ftz", held, value);
     value = convert(d, held, from->name, value);
     if (how.to_whole >= 0 && (how.to_whole != TOWARD_ZERO || to->kind == GSP_PTX_FLOAT))
         value = gsp_value_adjust(d, true, to_whole[how.to_whole], held, value);

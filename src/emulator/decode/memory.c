@@ -86,7 +86,7 @@ static void add_transfer(gsp_decoder *d, gsp_address address, unsigned size, uns
     gsp_handler *run =
         (is_store ? moves->stores : moves->loads)[address_width(address.space) == GSP_WIDE]
                                                  [__builtin_ctz(size)][__builtin_ctz(count)];
-    if (ordering != GSP_WEAK || (d->unit->checks_every_access && address.space != GSP_PTX_LOCAL))
+    if (ordering != GSP_WEAK)
         run = is_store ? gsp_run_store : gsp_run_load;
     gsp_node *node = gsp_node_add(d, run, is_store ? 0 : count, count + 1, operands);
     gsp_node_set_access(d, node, address, size, count, ordering);
@@ -194,15 +194,13 @@ void gsp_decode_isspacep(gsp_decoder *d) {
     gsp_ptx_space space = take_required_space(d);
     bool is_global = space == GSP_PTX_GLOBAL;
     gsp_expect_operands(d, 2, 2);
-    /* The windows of shared and local memory are adjacent, and all else is within the global one.
-     */
+    /* All is global but three adjacent windows: the constant, the shared and the local. */
     gsp_address past_start = {gsp_input(d, 1, "u64"),
-                              0 - gsp_window(is_global ? GSP_PTX_SHARED : space), space};
+                              0 - gsp_window(is_global ? GSP_PTX_CONST : space), space};
     gsp_value offset = gsp_address_value(d, past_start, GSP_WIDE);
-    gsp_value size = gsp_value_constant(d, GSP_WIDE, UINT64_C(1) << (32 + is_global));
-    gsp_output(d, "pred",
-               is_global ? GSP_APPLY(d, "setp_le_u64", size, offset)
-                         : GSP_APPLY(d, "setp_lt_u64", offset, size));
+    gsp_value size = gsp_value_constant(d, GSP_WIDE, (uint64_t)(is_global ? 3 : 1) << 32);
+    gsp_output(d, "pred", is_global ? GSP_APPLY(d, "setp_le_u64", size, offset)
+                                    : GSP_APPLY(d, "setp_lt_u64", offset, size));
 }
 
 void gsp_decode_fence(gsp_decoder *d) {

@@ -64,6 +64,7 @@ static bool suits(gsp_decoder *d, const gsp_ptx_operand *operand, found_register
 static gsp_value read_special(gsp_decoder *d, const gsp_special *special, unsigned axis) {
     gsp_value value = gsp_value_new(d, special->width);
     gsp_node *node = gsp_node_add(d, gsp_run_special, 1, 1, &value);
+    d->program->uses_reserved_shared |= gsp_starts_with(special->names, "%reserved");
     node->data = special;
     node->immediate = axis;
     node->bank = special->bank;

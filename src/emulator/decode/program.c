@@ -153,6 +153,7 @@ static void start_program(gsp_decoder *d, const gsp_ptx_function *kernel) {
     gsp_bank_reserve(&program->bank_bytes[GSP_LAUNCH_BANK], GSP_LAUNCH_BANK, GSP_WIDE);
     add_shared_segment(d, (gsp_segment){0});
     add_shared_segment(d, (gsp_segment){.name = "dynamic shared memory"});
+    add_shared_segment(d, (gsp_segment){.name = "reserved shared memory"});
     program->routines = gsp_decode_allocate(d, d->arena, program->function_count, sizeof(void *));
     if (program->routines)
         program->kernel = gsp_decode_want(d, kernel);

@@ -78,6 +78,14 @@
     TEST2(X, setp_num, T, (a == a) & (b == b))                                                     \
     TEST2(X, setp_nan, T, (a != a) | (b != b))
 
+/* A result is flushed if it would be under the least normal number with all its digits, which
+ * computing twice the result shows. */
+#define FLUSHED(X, arity, name, result, doubled)                                                   \
+    arity(X, name##_ftz, f32, flush_if_tiny(tidy_f32(result), doubled))
+#define FA flushed(a)
+#define FB flushed(b)
+#define FC flushed(c)
+
 #define CONVERSION(X, R, A, result) OP1(X, cvt_##R##_##A, R, A, result)
 
 /* The lane that a shuffle reads, given its operands b and c; bit 5 is set if that is in range. */
@@ -100,6 +108,12 @@
     FLOAT_OPS(X, f32, f)                                                                           \
     FLOAT_OPS(X, f64, )                                                                            \
     OP1(X, ftz_f32, u32, u32, flush_f32(a))                                                        \
+    BINARY(X, add_ftz, f32, flushed(tidy_f32(FA + FB)))                                            \
+    BINARY(X, sub_ftz, f32, flushed(tidy_f32(FA - FB)))                                            \
+    FLUSHED(X, BINARY, mul, FA * FB, 2 * FA * FB)                                                  \
+    FLUSHED(X, BINARY, div, FA / FB, 2 * FA / FB)                                                  \
+    FLUSHED(X, TERNARY, fma, __builtin_fmaf(FA, FB, FC), __builtin_fmaf(2 * FA, FB, 2 * FC))       \
+    FLUSHED(X, UNARY, rcp, 1 / FA, 2 / FA)                                                              \
     UNARY(X, rsqrt_approx, f32, tidy_f32((f32)(1 / __builtin_sqrt(a))))                            \
     LOGIC(X, mov, none, a)                                                                         \
     LOGIC(X, not, none, ~a)                                                                        \

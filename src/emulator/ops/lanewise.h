@@ -35,7 +35,7 @@ typedef u32 none, pred;
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
 #else
-#define INDEPENDENT_LANES _Pragma("GCC ivdep")
+#define INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #endif
 #define FOR_LANES INDEPENDENT_LANES for (size_t lane = 0; lane < GSP_WARP_SIZE; lane++)
 

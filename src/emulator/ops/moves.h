@@ -8,7 +8,9 @@
 #include "emulator/run/access.h"
 #include "emulator/run/handlers.h"
 
-enum { OCTET = 8 };
+enum { OCTET = 8, OCTETS = GSP_WARP_SIZE / OCTET, PREFETCH_DISTANCE = 256 };
+#define UNROLLED _Pragma("GCC unroll 4")
+
 typedef u32 words __attribute__((vector_size(32)));
 typedef u64 wides __attribute__((vector_size(32)));
 
@@ -23,77 +25,82 @@ TARGET GSP_INLINE u64 address_at(const void *addresses, move_form form, size_t l
     return form.is_wide ? ((const u64 *)addresses)[lane] : ((const u32 *)addresses)[lane];
 }
 
-/* Whether the addresses of eight lanes go up by `stride` each. */
-TARGET GSP_INLINE bool octet_has_stride(const void *addresses, move_form form, size_t first,
-                                        u32 stride) {
-    u64 start = address_at(addresses, form, first);
-    if (!form.is_wide) {
-        const words *given = (const words *)((const u32 *)addresses + first);
-        words expected = (words){0, 1, 2, 3, 4, 5, 6, 7} * stride + (u32)start;
-        return IS_ZERO((wides)(*given ^ expected));
+/* Whether, in each of `count` octets from lane `first` on, the addresses go up by `stride`. */
+TARGET GSP_INLINE bool has_stride(const void *addresses, move_form form, size_t first, size_t count,
+                                  u32 stride) {
+    wides strays = {0};
+    UNROLLED for (size_t lane = first; lane < first + count * OCTET; lane += OCTET) {
+        u64 start = address_at(addresses, form, lane);
+        const wides *wide = (const wides *)addresses + lane / 4;
+        const words *narrow = (const words *)addresses + lane / OCTET;
+        if (form.is_wide)
+            strays |= ((wide[0] - (wides){0, 1, 2, 3} * stride) ^ start) |
+                      ((wide[1] - (wides){4, 5, 6, 7} * stride) ^ start);
+        else
+            strays |= (wides)((*narrow - (words){0, 1, 2, 3, 4, 5, 6, 7} * stride) ^ (u32)start);
     }
-    const wides *given = (const wides *)((const u64 *)addresses + first);
-    return IS_ZERO(((given[0] - (wides){0, 1, 2, 3} * stride) ^ start) |
-                   ((given[1] - (wides){4, 5, 6, 7} * stride) ^ start));
+    return IS_ZERO(strays);
 }
 
-TARGET GSP_INLINE void move_lane(move_form form, char *const values[4], size_t lane, char *host) {
-    for (size_t i = 0; i < form.count; i++) {
-        size_t width = form.size == 8 ? 8 : 4;
+/* One step's operands. */
+typedef struct mover {
+    move_form form;
+    const void *addresses;
+    char *values[4];
+} mover;
+
+TARGET GSP_INLINE mover find_operands(const gsp_warp *warp, const gsp_step *step, move_form form) {
+    mover self = {form, gsp_operand(warp, step, form.use == GSP_WRITE ? 0 : form.count), {NULL}};
+    UNROLLED for (unsigned i = 0; i < form.count; i++)
+        self.values[i] = gsp_operand(warp, step, i + (form.use == GSP_WRITE));
+    return self;
+}
+
+TARGET GSP_INLINE void move_lane(mover self, size_t lane, char *host) {
+    size_t size = self.form.size, width = size == 8 ? 8 : 4;
+    UNROLLED for (size_t i = 0; i < self.form.count; i++) {
         u64 element = 0;
-        if (form.use == GSP_WRITE) {
-            memcpy(host + i * form.size, values[i] + lane * width, form.size);
+        if (self.form.use == GSP_WRITE) {
+            memcpy(host + i * size, self.values[i] + lane * width, size);
         } else {
-            memcpy(&element, host + i * form.size, form.size);
-            memcpy(values[i] + lane * width, &element, width);
+            memcpy(&element, host + i * size, size);
+            memcpy(self.values[i] + lane * width, &element, width);
         }
     }
 }
 
+TARGET GSP_INLINE u32 read_word(const char *host, size_t size) {
+    return size == 4 ? *(const u32 *)host : size == 2 ? *(const u16 *)host : *(const u8 *)host;
+}
+
 /* Registers are read as vectors, which is slow just after they were written in smaller pieces. */
-TARGET GSP_INLINE void move_octet(move_form form, char *const values[4], size_t first, char *host,
-                                  size_t stride) {
+TARGET GSP_INLINE void move_octet(mover self, size_t first, char *host, size_t stride) {
     typedef words loose_words __attribute__((aligned(1)));
-    if (form.size >= 4 && form.count == 1 && stride) {
-        words *lanes = (words *)(values[0] + first * form.size);
-        for (size_t i = 0; i < form.size / 4; i++) {
-            if (form.use == GSP_WRITE)
+    size_t size = self.form.size;
+    if (size >= 4 && self.form.count == 1 && stride == size) {
+        words *lanes = (words *)(self.values[0] + first * size);
+        UNROLLED for (size_t i = 0; i < size / 4; i++) {
+            if (self.form.use == GSP_WRITE)
                 ((loose_words *)host)[i] = lanes[i];
             else
                 lanes[i] = ((loose_words *)host)[i];
         }
-    } else if (form.size == 4 && form.use == GSP_READ) {
-        for (size_t i = 0, n = stride / 4; i < form.count; i++) {
-            const u32 *at = (const u32 *)host + i;
-            *(words *)(values[i] + first * 4) = (words){at[0],     at[n],     at[2 * n], at[3 * n],
-                                                        at[4 * n], at[5 * n], at[6 * n], at[7 * n]};
-        }
+    } else if (self.form.use == GSP_WRITE) {
+        for (size_t i = 0; i < OCTET; i++)
+            move_lane(self, first + i, host + i * stride);
     } else {
-        INDEPENDENT_LANES for (size_t i = 0; i < OCTET; i++)
-            move_lane(form, values, first + i, host + i * stride);
-    }
-}
-
-TARGET GSP_INLINE gsp_view find_view(gsp_warp *warp, const gsp_step *step, move_form form,
-                                     u64 address) {
-    gsp_ptx_space space = step->access.space;
-    if (form.is_wide) {
-        const gsp_site *site = &warp->worker->sites[step->access.site];
-        if (address - site->start >= site->size) {
-            space = space == GSP_PTX_GENERIC ? gsp_space_of(address) : space;
-            if (space == GSP_PTX_GLOBAL)
-                gsp_warp_aim_site(warp, step, address, form.use);
-        } else {
-            space = GSP_PTX_GLOBAL;
+        UNROLLED for (size_t i = 0; i < self.form.count; i++, host += size) {
+#define WORD(lane) read_word(host + (lane)*stride, size)
+#define WIDE(lane) *(const u64 *)(host + (lane)*stride)
+            if (size < 8) {
+                ((words *)self.values[i])[first / OCTET] =
+                    (words){WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5), WORD(6), WORD(7)};
+            } else {
+                ((wides *)self.values[i])[first / 4] = (wides){WIDE(0), WIDE(1), WIDE(2), WIDE(3)};
+                ((wides *)self.values[i])[first / 4 + 1] = (wides){WIDE(4), WIDE(5), WIDE(6), WIDE(7)};
+            }
         }
-        if (space == GSP_PTX_GLOBAL)
-            return (gsp_view){site->start, site->size, (char *)site->start, 0};
     }
-    if (form.use == GSP_WRITE && gsp_space_is_read_only(space))
-        return (gsp_view){0};
-    gsp_view view = gsp_warp_view(warp, space, (u32)address);
-    view.start += form.is_wide ? gsp_window(space) : 0;
-    return view;
 }
 
 /* A load's address may be its output too, so only the lanes not yet done go the slow way. */
@@ -106,38 +113,91 @@ __attribute__((noinline)) static const gsp_step *move_slowly(gsp_warp *warp, con
     return next;
 }
 
-TARGET GSP_INLINE const gsp_step *move(gsp_warp *warp, const gsp_step *step, move_form form) {
+/* Offsets under `size` are at `host`, plus `lane_stride` for each lane. */
+typedef struct view {
+    u64 to_offset; /* from an address operand */
+    u64 size;
+    char *host;
+    size_t lane_stride;
+} view;
+
+TARGET GSP_INLINE view site_view(const gsp_warp *warp, const gsp_step *step) {
+    const gsp_site *site = &warp->sites[step->access.site];
+    return (view){step->immediate - site->start, site->size,
+                  (char *)(site->host + ((uintptr_t)warp->shared & site->shared_mask)), 0};
+}
+
+TARGET GSP_INLINE view find_view(const gsp_warp *warp, const gsp_step *step, move_form form,
+                                 u64 operand) {
+    view found = site_view(warp, step);
+    u64 address = operand + step->immediate, bytes = (u64)form.size * form.count;
+    if (operand + found.to_offset < found.size)
+        return found;
+    if (step->access.space == GSP_PTX_LOCAL ||
+        (step->access.space == GSP_PTX_GENERIC && gsp_space_of(address) == GSP_PTX_LOCAL))
+        return (view){step->immediate - (form.is_wide ? gsp_window(GSP_PTX_LOCAL) : 0),
+                      warp->frame->local_end / bytes * bytes, warp->local, warp->local_stride};
+    gsp_warp_aim_site(warp, step, address, form.use);
+    return site_view(warp, step);
+}
+
+TARGET GSP_INLINE const gsp_step *move_in_parts(gsp_warp *warp, const gsp_step *step, move_form form) {
     const u32 bytes = form.size * form.count;
-    const void *addresses = gsp_operand(warp, step, form.use == GSP_WRITE ? 0 : form.count);
-    char *values[4];
-    for (unsigned i = 0; i < form.count; i++)
-        values[i] = gsp_operand(warp, step, i + (form.use == GSP_WRITE));
+    mover self = find_operands(warp, step, form);
     gsp_lanes left = warp->active;
-    u64 first_address = address_at(addresses, form, gsp_first_lane(left)) + step->immediate;
-    gsp_view view = find_view(warp, step, form, first_address);
-    u64 to_offset = step->immediate - view.start;
-    if (view.size < bytes || view.start % bytes)
-        return move_slowly(warp, step, form.use, left);
-    for (size_t first = 0; first < GSP_WARP_SIZE && !view.lane_stride; first += OCTET) {
-        u64 offset = address_at(addresses, form, first) + to_offset;
-        if ((left >> first & 0xff) != 0xff || offset % bytes || offset > view.size - bytes)
+    view seen = find_view(warp, step, form, address_at(self.addresses, form, gsp_first_lane(left)));
+    for (size_t first = 0; first < GSP_WARP_SIZE; first += OCTET) {
+        u64 offset = address_at(self.addresses, form, first) + seen.to_offset;
+        if ((left >> first & 0xff) != 0xff || offset % bytes || offset >= seen.size)
             continue;
-        if (octet_has_stride(addresses, form, first, bytes) && offset + OCTET * bytes <= view.size)
-            move_octet(form, values, first, view.host + offset, bytes);
-        else if (form.use == GSP_READ && octet_has_stride(addresses, form, first, 0))
-            move_octet(form, values, first, view.host + offset, 0);
+        if (!seen.lane_stride && has_stride(self.addresses, form, first, 1, bytes) &&
+            offset + (u64)OCTET * bytes <= seen.size)
+            move_octet(self, first, seen.host + offset, bytes);
+        else if (has_stride(self.addresses, form, first, 1, 0))
+            move_octet(self, first, seen.host + first * seen.lane_stride + offset, seen.lane_stride);
         else
             continue;
         left &= ~(0xffU << first);
     }
     for (; left; left &= left - 1) {
         size_t lane = gsp_first_lane(left);
-        u64 offset = address_at(addresses, form, lane) + to_offset;
-        if (offset % bytes || offset > view.size - bytes)
+        u64 offset = address_at(self.addresses, form, lane) + seen.to_offset;
+        if (offset % bytes || offset >= seen.size)
             return move_slowly(warp, step, form.use, left);
-        move_lane(form, values, lane, view.host + lane * view.lane_stride + offset);
+        move_lane(self, lane, seen.host + lane * seen.lane_stride + offset);
     }
     return step + 1;
+}
+
+/* Does it all, if every octet has that stride and lies in the site. */
+TARGET GSP_INLINE bool move_regularly(const gsp_warp *warp, const gsp_step *step, mover self,
+                                      u32 stride) {
+    view seen = site_view(warp, step);
+    u64 offsets[OCTETS], highest = 0, all_bits = 0;
+    UNROLLED for (size_t i = 0; i < OCTETS; i++) {
+        offsets[i] = address_at(self.addresses, self.form, i * OCTET) + seen.to_offset;
+        highest = GSP_MAX(highest, offsets[i]);
+        all_bits |= offsets[i];
+    }
+    if (highest >= seen.size || highest + (OCTET - 1ULL) * stride >= seen.size ||
+        all_bits % ((u64)self.form.size * self.form.count) ||
+        !has_stride(self.addresses, self.form, 0, OCTETS, stride))
+        return false;
+    /* Some later warp wants what follows, in an order that the processor cannot foresee. */
+    for (size_t line = 0; self.form.is_wide && line < (size_t)GSP_WARP_SIZE * stride; line += GSP_CACHE_LINE)
+        __builtin_prefetch(seen.host + offsets[0] + PREFETCH_DISTANCE + line);
+    UNROLLED for (size_t i = 0; i < OCTETS; i++)
+        move_octet(self, i * OCTET, seen.host + offsets[i], stride);
+    return true;
+}
+
+TARGET GSP_INLINE bool move_whole(const gsp_warp *warp, const gsp_step *step, move_form form) {
+    mover self = find_operands(warp, step, form);
+    if (warp->active != GSP_ALL_LANES)
+        return false;
+    if (form.use == GSP_READ && address_at(self.addresses, form, 0) == address_at(self.addresses, form, 1))
+        return move_regularly(warp, step, self, 0);
+    return move_regularly(warp, step, self, form.size * form.count);
 }
 
 /* clang-format off */
@@ -149,10 +209,12 @@ TARGET GSP_INLINE const gsp_step *move(gsp_warp *warp, const gsp_step *step, mov
 #define MOVES(X, use) MOVE_SIZES(X, use, 0) MOVE_SIZES(X, use, 1)
 /* clang-format on */
 
-#define DEFINE_MOVE(use, wide, size, count)                                                        \
-    TARGET static const gsp_step *move_##use##_##wide##_##size##x##count(gsp_warp *warp,           \
-                                                                         const gsp_step *step) {   \
-        return move(warp, step, (move_form){GSP_##use, wide, size, count});                        \
+#define DEFINE_MOVE(use, wide, size, count) \
+    __attribute__((noinline)) TARGET static const gsp_step *parts_##use##_##wide##_##size##x##count(gsp_warp *warp, const gsp_step *step) { \
+        return move_in_parts(warp, step, (move_form){GSP_##use, wide, size, count}); \
+    } \
+    TARGET static const gsp_step *move_##use##_##wide##_##size##x##count(gsp_warp *warp, const gsp_step *step) { \
+        return move_whole(warp, step, (move_form){GSP_##use, wide, size, count}) ? step + 1 : parts_##use##_##wide##_##size##x##count(warp, step); \
     }
 #define LIST_MOVE(use, wide, size, count)                                                          \
     [wide][(size) / 2 - (size) / 8][(count) / 2] = move_##use##_##wide##_##size##x##count,

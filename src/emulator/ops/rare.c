@@ -20,6 +20,15 @@ static u32 flush_f16(u32 bits) {
     return bits & (bits & 0x7c00 ? 0xffff : 0x8000);
 }
 
+static f64 flushed_half(f64 value) {
+    return fabs(value) < 0x1p-14 ? copysign(0, value) : value;
+}
+
+/* As flush_if_tiny. */
+static f64 flush_half_if_tiny(f64 exact) {
+    return fabsf(widen_f16(narrow_f16(2 * exact))) < 0x1p-13F ? copysign(0, exact) : exact;
+}
+
 static f32 divide_quickly(f32 a, f32 b) {
     return tidy_f32(fabsf(b) > 0x1p126F ? a * copysignf(0, b) : a / b);
 }
@@ -115,6 +124,13 @@ static tf32 round_to_tf32(f32 value) {
     X(F, BINARY, max_NaN, isunordered(x, y) ? NAN : greatest_f64(x, y))                            \
     X(F, TERNARY, fma, sum_for_narrowing(x * y, z))
 
+#define ALL_NARROW_FUNCTIONS(X)                                                                    \
+    NARROW_FUNCTIONS(X, f16)                                                                       \
+    NARROW_FUNCTIONS(X, bf16)                                                                      \
+    X(f16, BINARY, mul_ftz, flush_half_if_tiny(flushed_half(x) * flushed_half(y)))                 \
+    X(f16, TERNARY, fma_ftz,                                                                       \
+      flush_half_if_tiny(sum_for_narrowing(flushed_half(x) * flushed_half(y), flushed_half(z))))
+
 #define RARE_OPS(X)                                                                                \
     UNSIGNED_DIVISION(X, u16)                                                                      \
     UNSIGNED_DIVISION(X, u32)                                                                      \
@@ -204,10 +220,8 @@ static tf32 round_to_tf32(f32 value) {
 #define LIST_NARROW(F, arity, name, result) NARROW_OPS(LIST_HANDLER, F, arity, name)
 
 RARE_OPS(DEFINE_HANDLER)
-NARROW_FUNCTIONS(DEFINE_NARROW, f16)
-NARROW_FUNCTIONS(DEFINE_NARROW, bf16)
+ALL_NARROW_FUNCTIONS(DEFINE_NARROW)
 
-static const gsp_op rare_ops[] = {RARE_OPS(LIST_HANDLER) NARROW_FUNCTIONS(LIST_NARROW, f16)
-                                      NARROW_FUNCTIONS(LIST_NARROW, bf16)};
+static const gsp_op rare_ops[] = {RARE_OPS(LIST_HANDLER) ALL_NARROW_FUNCTIONS(LIST_NARROW)};
 
 const gsp_op_set gsp_ops_rare = {rare_ops, GSP_COUNT(rare_ops), NULL};

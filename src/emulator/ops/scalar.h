@@ -53,6 +53,15 @@ GSP_INLINE u32 flush_f32(u32 bits) {
     return bits & 0x7f800000 ? bits : bits & 0x80000000;
 }
 
+GSP_INLINE f32 flushed(f32 value) {
+    return as_f32(flush_f32(bits_f32(value)));
+}
+
+GSP_INLINE f32 flush_if_tiny(f32 value, f32 doubled) {
+    bool is_tiny = (__builtin_fabsf(doubled) < 0x1p-125F) & (__builtin_fabsf(value) <= 0x1p-126F);
+    return is_tiny ? __builtin_copysignf(0, value) : value;
+}
+
 GSP_INLINE u64 flush_f64(u64 bits) {
     return bits << 1 >> 53 ? bits : bits & UINT64_C(1) << 63;
 }

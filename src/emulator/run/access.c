@@ -23,33 +23,40 @@ static landing find_global(const gsp_warp *warp, uint64_t address) {
     return (landing){region, (char *)region.start};
 }
 
-static const char *segment_name(const gsp_warp *warp, gsp_ptx_space space, uint64_t start) {
-    const gsp_emu_program *program = gsp_warp_request(warp)->program;
-    if (space == GSP_PTX_LOCAL)
-        return "the thread's stack";
-    if (space == GSP_PTX_PARAM)
-        return "the kernel's parameters";
-    bool is_shared = space == GSP_PTX_SHARED;
-    size_t index = start >> GSP_SEGMENT_BITS;
-    return index ? (is_shared ? program->shared : program->constants)[index].name : NULL;
+static landing find_segment(const gsp_segment *segments, size_t count, char *base, uint32_t address) {
+    /* An address just under a variable is more likely meant for it than for the one before. */
+    uint32_t index = (address + (1U << (GSP_SEGMENT_BITS - 2))) >> GSP_SEGMENT_BITS;
+    if (index >= count)
+        return (landing){0};
+    const gsp_segment *segment = &segments[index];
+    return (landing){{index << GSP_SEGMENT_BITS, segment->size, .variable = segment->name},
+                     (char *)((uintptr_t)base + segment->storage)};
 }
 
-static landing find_in_space(const gsp_warp *warp, unsigned lane, gsp_ptx_space space,
-                             uint32_t address) {
-    gsp_view view = gsp_warp_view(warp, space, address);
-    /* An address just under a variable is more likely meant for it than for the one before. */
-    gsp_view above = gsp_warp_view(warp, space, address + (1U << (GSP_SEGMENT_BITS - 2)));
-    if (above.start > view.start)
-        view = above;
-    landing found = {.region = {view.start, view.size}, .host = view.host};
-    found.region.variable = segment_name(warp, space, view.start);
-    if (space == GSP_PTX_LOCAL && warp->local) {
-        found.region.size = warp->stack_top[lane];
-        found.host = gsp_warp_stack(warp, lane);
+static landing find(const gsp_warp *warp, unsigned lane, gsp_ptx_space space, uint64_t address) {
+    const gsp_grid *grid = warp->worker->grid;
+    const gsp_emu_program *program = grid->request.program;
+    switch (space) {
+    case GSP_PTX_GLOBAL: return find_global(warp, address);
+    case GSP_PTX_CONST:
+        return find_segment(program->constants, program->constant_count, NULL, (uint32_t)address);
+    case GSP_PTX_PARAM:
+        return (landing){{0, program->parameter_bytes, .variable = "the kernel's parameters"},
+                         grid->request.parameters};
+    case GSP_PTX_LOCAL:
+        return (landing){{0, warp->stack_top[lane], .variable = "the thread's stack"},
+                         warp->local ? gsp_warp_stack(warp, lane) : NULL};
+    default: break;
     }
-    if (space == GSP_PTX_SHARED && warp->block->shared_written && view.size)
-        found.region.written = warp->block->shared_written + (view.host - warp->block->shared);
+    landing found = find_segment(grid->shared, program->shared_count, warp->shared, (uint32_t)address);
+    if (warp->block->shared_written && found.host)
+        found.region.written = warp->block->shared_written + (found.host - warp->shared);
     return found;
+}
+
+static bool is_read_only(gsp_ptx_space space, const landing *found) {
+    return space == GSP_PTX_CONST || space == GSP_PTX_PARAM ||
+           found->region.kind == GSP_REGION_CONSTANT;
 }
 
 static void describe_landing(const gsp_touch *touch, gsp_region region, gsp_buffer *text) {
@@ -97,9 +104,7 @@ void *gsp_warp_touch(gsp_warp *warp, const gsp_step *step, unsigned lane, gsp_to
         touch.space = gsp_space_of(touch.address);
     if (touch.space != GSP_PTX_GLOBAL)
         touch.address = (uint32_t)touch.address;
-    landing found = touch.space == GSP_PTX_GLOBAL
-                        ? find_global(warp, touch.address)
-                        : find_in_space(warp, lane, touch.space, (uint32_t)touch.address);
+    landing found = find(warp, lane, touch.space, touch.address);
     if (!gsp_region_holds(&found.region, touch.address, touch.size))
         return fail(warp, step, lane, &touch, &found, CUDA_ERROR_ILLEGAL_ADDRESS,
                     touch.address - found.region.start < found.region.size && found.region.freed_at
@@ -110,7 +115,7 @@ void *gsp_warp_touch(gsp_warp *warp, const gsp_step *step, unsigned lane, gsp_to
         return fail(warp, step, lane, &touch, &found, CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned",
                     "");
     if (touch.use & GSP_WRITE &&
-        (gsp_space_is_read_only(touch.space) || found.region.kind == GSP_REGION_CONSTANT))
+        is_read_only(touch.space, &found))
         return fail(warp, step, lane, &touch, &found, CUDA_ERROR_INVALID_ADDRESS_SPACE, "forbidden",
                     ", which kernels can only read");
     uint64_t offset = touch.address - found.region.start;
@@ -129,17 +134,27 @@ void *gsp_warp_touch(gsp_warp *warp, const gsp_step *step, unsigned lane, gsp_to
 }
 
 void gsp_warp_aim_site(const gsp_warp *warp, const gsp_step *step, uint64_t address, gsp_use use) {
-    const gsp_region *region = gsp_regions_find(gsp_warp_request(warp)->regions, address, 1);
-    gsp_site *site = &warp->worker->sites[step->access.site];
-    if (region && region->kind != GSP_REGION_HEAP && !region->written &&
-        (region->kind != GSP_REGION_CONSTANT || use == GSP_READ)) {
-        site->start = region->start;
-        site->size = region->size;
-    }
+    bool is_generic = step->access.space == GSP_PTX_GENERIC;
+    gsp_ptx_space space = is_generic ? gsp_space_of(address) : step->access.space;
+    landing found = find(warp, 0, space, address);
+    const gsp_region *region = &found.region;
+    bool is_shared = space == GSP_PTX_SHARED;
+    if (space == GSP_PTX_LOCAL || region->freed_at || region->written ||
+        region->kind == GSP_REGION_HEAP_BLOCK || (use == GSP_WRITE && is_read_only(space, &found)) ||
+        (is_shared && warp->block->races))
+        return;
+    /* Only whole, aligned accesses fit in the site. */
+    uint64_t bytes = (uint64_t)step->access.size * step->access.count;
+    uint64_t skipped = GSP_MIN((0 - region->start) % bytes, region->size);
+    warp->sites[step->access.site] = (gsp_site){
+        .start = region->start + skipped + (is_generic && space != GSP_PTX_GLOBAL ? gsp_window(space) : 0),
+        .size = (region->size - skipped) / bytes * bytes,
+        .host = (uintptr_t)found.host + skipped - (is_shared ? (uintptr_t)warp->shared : 0),
+        .shared_mask = is_shared ? UINTPTR_MAX : 0};
 }
 
 void gsp_warp_observe(gsp_warp *warp, const gsp_step *step, uint64_t observed) {
-    gsp_site *site = &warp->worker->sites[step->access.site];
+    gsp_site *site = &warp->sites[step->access.site];
     observed = gsp_observation(observed, (uintptr_t)warp, warp->block->number);
     if (observed == site->observed)
         gsp_warp_note_poll(warp);

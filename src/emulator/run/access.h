@@ -12,6 +12,7 @@ typedef struct gsp_touch {
     unsigned size, alignment;
     gsp_use use;
     bool is_strong;    /* atomic or volatile */
+    bool is_swap;      /* compare-and-swap */
     const void *bytes; /* NULL, or what a write is about to store */
 } gsp_touch;
 
@@ -23,35 +24,6 @@ static inline gsp_ptx_space gsp_space_of(uint64_t address) {
     uint64_t window = (address - gsp_window(GSP_PTX_GENERIC)) >> 32;
     return window >= GSP_PTX_CONST && window <= GSP_PTX_PARAM ? (gsp_ptx_space)window
                                                               : GSP_PTX_GLOBAL;
-}
-
-/* Addresses from `start` on, which are at `host` plus `lane_stride` for each lane. */
-typedef struct gsp_view {
-    uint64_t start, size;
-    char *host;
-    size_t lane_stride;
-} gsp_view;
-
-/* The variable, or the stack, around an address in any space but the global one. */
-static inline gsp_view gsp_warp_view(const gsp_warp *warp, gsp_ptx_space space, uint32_t address) {
-    const gsp_grid *grid = warp->worker->grid;
-    const gsp_emu_program *program = grid->request.program;
-    uint32_t index = address >> GSP_SEGMENT_BITS, start = index << GSP_SEGMENT_BITS;
-    if (space == GSP_PTX_SHARED && index < program->shared_count)
-        return (gsp_view){start, grid->shared[index].size,
-                          warp->block->shared + grid->shared[index].storage, 0};
-    if (space == GSP_PTX_LOCAL)
-        return (gsp_view){0, warp->frame->local_end, warp->local, warp->local_stride};
-    if (space == GSP_PTX_CONST && index < program->constant_count)
-        return (gsp_view){start, program->constants[index].size,
-                          (char *)program->constants[index].storage, 0};
-    if (space == GSP_PTX_PARAM)
-        return (gsp_view){0, program->parameter_bytes, grid->request.parameters, 0};
-    return (gsp_view){0};
-}
-
-static inline bool gsp_space_is_read_only(gsp_ptx_space space) {
-    return space == GSP_PTX_CONST || space == GSP_PTX_PARAM;
 }
 
 /* The access that a step describes, for one lane. */
@@ -67,7 +39,8 @@ static inline gsp_touch gsp_step_touch(const gsp_warp *warp, const gsp_step *ste
                        .is_strong = step->access.ordering != GSP_WEAK};
 }
 
-/* Points the step's site at the allocation around a global address, if plain copies will do. */
+/* Points the step's site at the variable or allocation around an address, if plain copies will do
+ * there. */
 void gsp_warp_aim_site(const gsp_warp *warp, const gsp_step *step, uint64_t address, gsp_use use);
 /* Tells the scheduler if the step read the same as last time: `observed` is a hash of it all. */
 void gsp_warp_observe(gsp_warp *warp, const gsp_step *step, uint64_t observed);

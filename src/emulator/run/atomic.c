@@ -82,6 +82,7 @@ const gsp_step *gsp_run_atomic(gsp_warp *warp, const gsp_step *step) {
             combine = combine_add_f32_flushed;
         if (combine == combine_exch_bits)
             touch.use = GSP_WRITE;
+        touch.is_swap = combine == combine_cas_bits;
         void *host = gsp_warp_touch(warp, step, lane, touch);
         if (!host)
             return GSP_STOP;

@@ -32,6 +32,8 @@ gsp_block *gsp_block_new(gsp_worker *worker) {
         gsp_warp *warp = &block->warps[i];
         warp->worker = worker;
         warp->block = block;
+        warp->sites = worker->sites;
+        warp->shared = block->shared;
         warp->index = i;
         gsp_warp_set_bank(warp, GSP_LAUNCH_BANK, grid->bank);
         gsp_warp_set_bank(warp, GSP_BLOCK_BANK, block_bank);
@@ -52,8 +54,12 @@ void gsp_block_start(gsp_block *block, uint64_t number) {
     block->started = false;
     gsp_coordinates(number, grid->request.grid, block->index);
     memset(block->barriers, 0, sizeof block->barriers);
-    if (block->shared_written)
-        memset(block->shared_written, 0, grid->shared_bytes);
+    const gsp_segment *reserved = &grid->shared[GSP_RESERVED_SEGMENT];
+    memset(block->shared + reserved->storage, 0, reserved->size);
+    if (block->shared_written) {
+        memset(block->shared_written, 0, reserved->storage);
+        memset(block->shared_written + reserved->storage, 1, reserved->size);
+    }
     if (block->races)
         gsp_races_start_block(block);
     gsp_warp_run_prologue(&block->warps[0], GSP_BLOCK_BANK);

@@ -148,10 +148,13 @@ static bool prepare(gsp_grid *grid, gsp_worker *first) {
                                   program->shared_count * sizeof(gsp_segment));
     if (first->memory.failed)
         return false;
-    gsp_segment *dynamic = &grid->shared[GSP_DYNAMIC_SEGMENT];
-    dynamic->storage = gsp_round_up(program->shared_bytes, GSP_CACHE_LINE);
-    dynamic->size = request->dynamic_shared_bytes;
-    grid->shared_bytes = dynamic->storage + dynamic->size;
+    grid->shared[GSP_DYNAMIC_SEGMENT].size = request->dynamic_shared_bytes;
+    grid->shared[GSP_RESERVED_SEGMENT].size = program->uses_reserved_shared ? GSP_EMU_RESERVED_SHARED : 0;
+    grid->shared_bytes = program->shared_bytes;
+    for (size_t i = GSP_DYNAMIC_SEGMENT; i <= GSP_RESERVED_SEGMENT; i++) {
+        grid->shared[i].storage = gsp_round_up(grid->shared_bytes, GSP_CACHE_LINE);
+        grid->shared_bytes = grid->shared[i].storage + grid->shared[i].size;
+    }
     gsp_warp warp = {.worker = first};
     gsp_warp_set_bank(&warp, GSP_LAUNCH_BANK, grid->bank);
     gsp_warp_run_prologue(&warp, GSP_LAUNCH_BANK);

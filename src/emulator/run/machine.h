@@ -65,6 +65,8 @@ struct gsp_warp {
     gsp_warp_state state;
     gsp_worker *worker;
     gsp_block *block;
+    struct gsp_site *sites; /* the worker's */
+    char *shared;           /* the block's */
     bool polled; /* read the same thing again from memory that others change */
     unsigned index, pauses, group_count;
     uint32_t barrier_count, barrier_voters; /* what its last barrier counted */
@@ -114,8 +116,10 @@ typedef struct gsp_grid {
 
 /* What one load or store saw last. */
 typedef struct gsp_site {
-    uint64_t start, size; /* of global memory that it may touch */
-    uint64_t observed;    /* a hash of the addresses and values */
+    uint64_t start, size;  /* of a variable or allocation that it may touch with plain copies */
+    uintptr_t host;        /* of `start`; in shared memory, an offset from the block's */
+    uintptr_t shared_mask; /* all ones in shared memory */
+    uint64_t observed;     /* a hash of the addresses and values */
 } gsp_site;
 
 struct gsp_worker {

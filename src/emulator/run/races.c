@@ -18,7 +18,7 @@ typedef struct warp_clocks {
 
 typedef struct stamp {
     const gsp_ptx_statement *statement; /* NULL for none */
-    uint64_t time : 52, thread : 11, is_strong : 1;
+    uint64_t time : 52, thread : 10, is_strong : 1, is_swap : 1;
 } stamp;
 
 typedef struct history {
@@ -154,11 +154,13 @@ bool gsp_races_check(gsp_warp *warp, const gsp_step *step, unsigned lane, const 
     races *self = warp->block->races;
     history *byte = self->bytes + (host - warp->block->shared);
     stamp access = {step->detail->statement, clocks_of(warp)->now & ((UINT64_C(1) << 52) - 1),
-                    (warp->index * GSP_WARP_SIZE + lane) % GSP_EMU_BLOCK_THREADS, touch->is_strong};
-    /* Threads that all store the same value, as in `found = true`, get what they expect. */
+                    (warp->index * GSP_WARP_SIZE + lane) % GSP_EMU_BLOCK_THREADS, touch->is_strong, touch->is_swap};
+    /* Threads that all store the same value, as in `found = true`, get what they expect. So does
+     * a loop that guesses with a plain read and then compares and swaps. */
     bool changes_nothing = touch->bytes && memcmp(touch->bytes, host, touch->size) == 0;
     for (unsigned i = 0; i < touch->size; i++, byte++) {
-        bool is_harmless = touch->use == GSP_READ ? byte->agreed : changes_nothing;
+        bool is_harmless =
+            touch->use == GSP_READ ? byte->agreed || byte->write.is_swap : changes_nothing;
         if (!is_harmless && conflicts(self, byte->write, access))
             return describe_rival(warp, byte->write, "wrote", rival);
         if (!(touch->use & GSP_WRITE)) {
@@ -166,7 +168,7 @@ bool gsp_races_check(gsp_warp *warp, const gsp_step *step, unsigned lane, const 
             continue;
         }
         byte->agreed = changes_nothing && !is_ordered(self, byte->write, access);
-        for (size_t k = 0; k < GSP_COUNT(byte->reads) && !byte->agreed; k++)
+        for (size_t k = 0; k < GSP_COUNT(byte->reads) && !byte->agreed && !touch->is_swap; k++)
             if (conflicts(self, byte->reads[k], access))
                 return describe_rival(warp, byte->reads[k], "read", rival);
         byte->write = access;
