@@ -71,6 +71,7 @@ struct gsp_step {
     union {
         const gsp_step *target;
         gsp_access access;
+        gsp_lanes ignored; /* all of them, if no lane that sits out has a use for the output */
     };
     const gsp_step_detail *detail;
 };

@@ -14,6 +14,8 @@ gsp_step gsp_node_to_step(gsp_decoder *d, const gsp_node *node) {
         operands[i] = gsp_value_at(d, node->operands[i])->location;
         widths[i] = (uint8_t)gsp_value_at(d, node->operands[i])->width;
     }
+    if (node->op && gsp_value_at(d, node->operands[0])->is_fleeting)
+        step.ignored = GSP_ALL_LANES;
     memcpy(step.operands, operands, GSP_MIN(count, GSP_INLINE_OPERANDS) * sizeof *operands);
     *detail = (gsp_step_detail){node->statement, node->inner,        node->data,         operands,
                                 widths,          node->output_count, node->operand_count};

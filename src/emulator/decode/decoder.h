@@ -17,7 +17,8 @@ typedef struct gsp_value_info {
     gsp_width width;
     gsp_location location;
     bool is_hoisted, is_zero_extended;
-    bool is_fresh; /* a temporary that nothing has read yet */
+    bool is_fleeting; /* dies before the warp can switch to other lanes */
+    bool is_fresh;    /* a temporary that nothing has read yet */
     uint32_t definition_count, use_count;
 } gsp_value_info;
 

@@ -199,8 +199,9 @@ void gsp_decode_isspacep(gsp_decoder *d) {
                               0 - gsp_window(is_global ? GSP_PTX_CONST : space), space};
     gsp_value offset = gsp_address_value(d, past_start, GSP_WIDE);
     gsp_value size = gsp_value_constant(d, GSP_WIDE, (uint64_t)(is_global ? 3 : 1) << 32);
-    gsp_output(d, "pred", is_global ? GSP_APPLY(d, "setp_le_u64", size, offset)
-                                    : GSP_APPLY(d, "setp_lt_u64", offset, size));
+    gsp_output(d, "pred",
+               is_global ? GSP_APPLY(d, "setp_le_u64", size, offset)
+                         : GSP_APPLY(d, "setp_lt_u64", offset, size));
 }
 
 void gsp_decode_fence(gsp_decoder *d) {

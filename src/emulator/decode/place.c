@@ -20,6 +20,7 @@ typedef struct placer {
     lifetime *lives; /* by value */
     gsp_basic_block **stack;
     uint32_t position;
+    uint32_t last_switch; /* the latest position at which other lanes may take a turn */
 } placer;
 
 gsp_location gsp_bank_reserve(uint32_t *bank_bytes, gsp_bank bank, gsp_width width) {
@@ -36,11 +37,15 @@ static void *allocate(placer *self, size_t count, size_t size) {
 
 static void note(placer *self, gsp_basic_block *block, gsp_value value, bool is_definition) {
     lifetime *life = &self->lives[value];
-    if (gsp_value_at(self->d, value)->is_hoisted)
+    gsp_value_info *info = gsp_value_at(self->d, value);
+    if (info->is_hoisted)
         return;
-    if (!life->first)
+    if (!life->first) {
         life->start = self->position;
+        info->is_fleeting = is_definition;
+    }
     life->end = self->position;
+    info->is_fleeting &= life->start > self->last_switch;
     /* A block's first occurrence says whether it needs the value, and any later write kills it. */
     if (life->last && life->last->block == block && (life->last->is_definition || !is_definition))
         return;
@@ -53,10 +58,15 @@ static void note(placer *self, gsp_basic_block *block, gsp_value value, bool is_
 }
 
 static void note_block(placer *self, gsp_basic_block *block) {
-    block->first_position = self->position++;
-    for (const gsp_node *node = block->first; node < block->end; node++, self->position++)
-        for (unsigned i = node->operand_count; node->flow != GSP_FLOW_REMOVED && i-- > 0;)
+    self->last_switch = block->first_position = self->position++;
+    for (const gsp_node *node = block->first; node < block->end; node++, self->position++) {
+        if (node->flow == GSP_FLOW_REMOVED)
+            continue;
+        if (node->run == gsp_run_call || (node->inner && node->run != gsp_run_rounded))
+            self->last_switch = self->position;
+        for (unsigned i = node->operand_count; i-- > 0;)
             note(self, block, node->operands[i], i < node->output_count);
+    }
     block->last_position = self->position++;
 }
 
@@ -89,18 +99,20 @@ static void stretch(placer *self, gsp_value value) {
 
 static void scan_linearly(placer *self, const gsp_value *starting, const gsp_value *ending) {
     gsp_decoder *d = self->d;
-    gsp_value free_places[GSP_WIDTHS] = {0};
+    /* Fleeting values keep to their own places, so that a step may overwrite every lane of one. */
+    gsp_value free_places[2][GSP_WIDTHS] = {{0}};
     for (uint32_t position = 0; position < self->position; position++) {
         for (gsp_value v = starting[position]; v; v = self->lives[v].next_starting) {
             gsp_value_info *value = gsp_value_at(d, v);
-            gsp_value donor = free_places[value->width];
+            gsp_value *list = &free_places[value->is_fleeting][value->width], donor = *list;
             value->location = donor ? gsp_value_at(d, donor)->location
                                     : gsp_bank_reserve(&d->function.routine->register_bytes,
                                                        GSP_FRAME_BANK, value->width);
-            free_places[value->width] = self->lives[donor].next_free;
+            *list = self->lives[donor].next_free;
         }
         for (gsp_value v = ending[position]; v; v = self->lives[v].next_ending) {
-            gsp_value *list = &free_places[gsp_value_at(d, v)->width];
+            const gsp_value_info *value = gsp_value_at(d, v);
+            gsp_value *list = &free_places[value->is_fleeting][value->width];
             self->lives[v].next_free = *list;
             *list = v;
         }

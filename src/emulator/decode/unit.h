@@ -19,7 +19,7 @@ typedef struct gsp_unit {
     const gsp_segment *constants;
     size_t constant_count;
     uint64_t first_function_address;
-    
+
 } gsp_unit;
 
 static inline const gsp_placement *gsp_unit_placement(const gsp_unit *unit,

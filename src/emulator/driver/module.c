@@ -95,7 +95,7 @@ CUresult gsp_emu_load_module(CUcontext context, const gsp_buffer *ptx, CUmodule 
     GSP_REQUIRE(module, CUDA_ERROR_OUT_OF_MEMORY);
     module->unit.first_function_address = FIRST_FUNCTION_ADDRESS | (module->object.id & 0xffff)
                                                                        << 32;
-    
+
     gsp_host_environment host;
     gsp_host_environment_set_aside(&host);
     if (read_unit(module, ptx, err) && gsp_emu_place_variables(module, err) &&

@@ -64,7 +64,7 @@ DEFINE_KEEP(u64)
 #define TAKE(name, T) __attribute__((unused)) const T name = (T)name##s[lane]
 
 #define FILL_OUTPUT(R, reads, result)                                                              \
-    bool all = warp->active == GSP_ALL_LANES;                                                      \
+    bool all = !((warp->active ^ warp->alive) & ~step->ignored);                                   \
     STORAGE(R) *output = all ? gsp_operand(warp, step, 0) : (void *)&warp->worker->scratch;        \
     FOR_LANES {                                                                                    \
         reads;                                                                                     \

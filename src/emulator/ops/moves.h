@@ -8,7 +8,7 @@
 #include "emulator/run/access.h"
 #include "emulator/run/handlers.h"
 
-enum { OCTET = 8, OCTETS = GSP_WARP_SIZE / OCTET, PREFETCH_DISTANCE = 256 };
+enum { OCTET = 8, OCTETS = GSP_WARP_SIZE / OCTET, PREFETCH_DISTANCE = 1024 };
 #define UNROLLED _Pragma("GCC unroll 4")
 
 typedef u32 words __attribute__((vector_size(32)));
@@ -51,8 +51,8 @@ typedef struct mover {
 
 TARGET GSP_INLINE mover find_operands(const gsp_warp *warp, const gsp_step *step, move_form form) {
     mover self = {form, gsp_operand(warp, step, form.use == GSP_WRITE ? 0 : form.count), {NULL}};
-    UNROLLED for (unsigned i = 0; i < form.count; i++)
-        self.values[i] = gsp_operand(warp, step, i + (form.use == GSP_WRITE));
+    UNROLLED for (unsigned i = 0; i < form.count; i++) self.values[i] =
+        gsp_operand(warp, step, i + (form.use == GSP_WRITE));
     return self;
 }
 
@@ -97,7 +97,8 @@ TARGET GSP_INLINE void move_octet(mover self, size_t first, char *host, size_t s
                     (words){WORD(0), WORD(1), WORD(2), WORD(3), WORD(4), WORD(5), WORD(6), WORD(7)};
             } else {
                 ((wides *)self.values[i])[first / 4] = (wides){WIDE(0), WIDE(1), WIDE(2), WIDE(3)};
-                ((wides *)self.values[i])[first / 4 + 1] = (wides){WIDE(4), WIDE(5), WIDE(6), WIDE(7)};
+                ((wides *)self.values[i])[first / 4 + 1] =
+                    (wides){WIDE(4), WIDE(5), WIDE(6), WIDE(7)};
             }
         }
     }
@@ -141,7 +142,8 @@ TARGET GSP_INLINE view find_view(const gsp_warp *warp, const gsp_step *step, mov
     return site_view(warp, step);
 }
 
-TARGET GSP_INLINE const gsp_step *move_in_parts(gsp_warp *warp, const gsp_step *step, move_form form) {
+TARGET GSP_INLINE const gsp_step *move_in_parts(gsp_warp *warp, const gsp_step *step,
+                                                move_form form) {
     const u32 bytes = form.size * form.count;
     mover self = find_operands(warp, step, form);
     gsp_lanes left = warp->active;
@@ -154,7 +156,8 @@ TARGET GSP_INLINE const gsp_step *move_in_parts(gsp_warp *warp, const gsp_step *
             offset + (u64)OCTET * bytes <= seen.size)
             move_octet(self, first, seen.host + offset, bytes);
         else if (has_stride(self.addresses, form, first, 1, 0))
-            move_octet(self, first, seen.host + first * seen.lane_stride + offset, seen.lane_stride);
+            move_octet(self, first, seen.host + first * seen.lane_stride + offset,
+                       seen.lane_stride);
         else
             continue;
         left &= ~(0xffU << first);
@@ -184,7 +187,8 @@ TARGET GSP_INLINE bool move_regularly(const gsp_warp *warp, const gsp_step *step
         !has_stride(self.addresses, self.form, 0, OCTETS, stride))
         return false;
     /* Some later warp wants what follows, in an order that the processor cannot foresee. */
-    for (size_t line = 0; self.form.is_wide && line < (size_t)GSP_WARP_SIZE * stride; line += GSP_CACHE_LINE)
+    for (size_t line = 0; self.form.is_wide && line < (size_t)GSP_WARP_SIZE * stride;
+         line += GSP_CACHE_LINE)
         __builtin_prefetch(seen.host + offsets[0] + PREFETCH_DISTANCE + line);
     UNROLLED for (size_t i = 0; i < OCTETS; i++)
         move_octet(self, i * OCTET, seen.host + offsets[i], stride);
@@ -195,7 +199,8 @@ TARGET GSP_INLINE bool move_whole(const gsp_warp *warp, const gsp_step *step, mo
     mover self = find_operands(warp, step, form);
     if (warp->active != GSP_ALL_LANES)
         return false;
-    if (form.use == GSP_READ && address_at(self.addresses, form, 0) == address_at(self.addresses, form, 1))
+    if (form.use == GSP_READ &&
+        address_at(self.addresses, form, 0) == address_at(self.addresses, form, 1))
         return move_regularly(warp, step, self, 0);
     return move_regularly(warp, step, self, form.size * form.count);
 }
@@ -209,12 +214,17 @@ TARGET GSP_INLINE bool move_whole(const gsp_warp *warp, const gsp_step *step, mo
 #define MOVES(X, use) MOVE_SIZES(X, use, 0) MOVE_SIZES(X, use, 1)
 /* clang-format on */
 
-#define DEFINE_MOVE(use, wide, size, count) \
-    __attribute__((noinline)) TARGET static const gsp_step *parts_##use##_##wide##_##size##x##count(gsp_warp *warp, const gsp_step *step) { \
-        return move_in_parts(warp, step, (move_form){GSP_##use, wide, size, count}); \
-    } \
-    TARGET static const gsp_step *move_##use##_##wide##_##size##x##count(gsp_warp *warp, const gsp_step *step) { \
-        return move_whole(warp, step, (move_form){GSP_##use, wide, size, count}) ? step + 1 : parts_##use##_##wide##_##size##x##count(warp, step); \
+#define DEFINE_MOVE(use, wide, size, count)                                                        \
+    __attribute__((noinline))                                                                      \
+    TARGET static const gsp_step *parts_##use##_##wide##_##size##x##count(gsp_warp *warp,          \
+                                                                          const gsp_step *step) {  \
+        return move_in_parts(warp, step, (move_form){GSP_##use, wide, size, count});               \
+    }                                                                                              \
+    TARGET static const gsp_step *move_##use##_##wide##_##size##x##count(gsp_warp *warp,           \
+                                                                         const gsp_step *step) {   \
+        return move_whole(warp, step, (move_form){GSP_##use, wide, size, count})                   \
+                   ? step + 1                                                                      \
+                   : parts_##use##_##wide##_##size##x##count(warp, step);                          \
     }
 #define LIST_MOVE(use, wide, size, count)                                                          \
     [wide][(size) / 2 - (size) / 8][(count) / 2] = move_##use##_##wide##_##size##x##count,

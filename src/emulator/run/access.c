@@ -23,7 +23,8 @@ static landing find_global(const gsp_warp *warp, uint64_t address) {
     return (landing){region, (char *)region.start};
 }
 
-static landing find_segment(const gsp_segment *segments, size_t count, char *base, uint32_t address) {
+static landing find_segment(const gsp_segment *segments, size_t count, char *base,
+                            uint32_t address) {
     /* An address just under a variable is more likely meant for it than for the one before. */
     uint32_t index = (address + (1U << (GSP_SEGMENT_BITS - 2))) >> GSP_SEGMENT_BITS;
     if (index >= count)
@@ -48,7 +49,8 @@ static landing find(const gsp_warp *warp, unsigned lane, gsp_ptx_space space, ui
                          warp->local ? gsp_warp_stack(warp, lane) : NULL};
     default: break;
     }
-    landing found = find_segment(grid->shared, program->shared_count, warp->shared, (uint32_t)address);
+    landing found =
+        find_segment(grid->shared, program->shared_count, warp->shared, (uint32_t)address);
     if (warp->block->shared_written && found.host)
         found.region.written = warp->block->shared_written + (found.host - warp->shared);
     return found;
@@ -114,8 +116,7 @@ void *gsp_warp_touch(gsp_warp *warp, const gsp_step *step, unsigned lane, gsp_to
     if (touch.address & (touch.alignment - 1))
         return fail(warp, step, lane, &touch, &found, CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned",
                     "");
-    if (touch.use & GSP_WRITE &&
-        is_read_only(touch.space, &found))
+    if (touch.use & GSP_WRITE && is_read_only(touch.space, &found))
         return fail(warp, step, lane, &touch, &found, CUDA_ERROR_INVALID_ADDRESS_SPACE, "forbidden",
                     ", which kernels can only read");
     uint64_t offset = touch.address - found.region.start;
@@ -140,14 +141,15 @@ void gsp_warp_aim_site(const gsp_warp *warp, const gsp_step *step, uint64_t addr
     const gsp_region *region = &found.region;
     bool is_shared = space == GSP_PTX_SHARED;
     if (space == GSP_PTX_LOCAL || region->freed_at || region->written ||
-        region->kind == GSP_REGION_HEAP_BLOCK || (use == GSP_WRITE && is_read_only(space, &found)) ||
-        (is_shared && warp->block->races))
+        region->kind == GSP_REGION_HEAP_BLOCK ||
+        (use == GSP_WRITE && is_read_only(space, &found)) || (is_shared && warp->block->races))
         return;
     /* Only whole, aligned accesses fit in the site. */
     uint64_t bytes = (uint64_t)step->access.size * step->access.count;
     uint64_t skipped = GSP_MIN((0 - region->start) % bytes, region->size);
     warp->sites[step->access.site] = (gsp_site){
-        .start = region->start + skipped + (is_generic && space != GSP_PTX_GLOBAL ? gsp_window(space) : 0),
+        .start = region->start + skipped +
+                 (is_generic && space != GSP_PTX_GLOBAL ? gsp_window(space) : 0),
         .size = (region->size - skipped) / bytes * bytes,
         .host = (uintptr_t)found.host + skipped - (is_shared ? (uintptr_t)warp->shared : 0),
         .shared_mask = is_shared ? UINTPTR_MAX : 0};

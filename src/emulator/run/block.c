@@ -8,7 +8,7 @@ static gsp_grid *grid_of(const gsp_block *block) {
 }
 
 void gsp_warp_run_prologue(gsp_warp *warp, gsp_bank bank) {
-    warp->active = GSP_ALL_LANES;
+    warp->active = warp->alive = GSP_ALL_LANES;
     for (const gsp_step *step = gsp_warp_request(warp)->program->prologues[bank]; step != GSP_STOP;)
         step = step->run(warp, step);
 }

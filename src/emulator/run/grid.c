@@ -149,7 +149,8 @@ static bool prepare(gsp_grid *grid, gsp_worker *first) {
     if (first->memory.failed)
         return false;
     grid->shared[GSP_DYNAMIC_SEGMENT].size = request->dynamic_shared_bytes;
-    grid->shared[GSP_RESERVED_SEGMENT].size = program->uses_reserved_shared ? GSP_EMU_RESERVED_SHARED : 0;
+    grid->shared[GSP_RESERVED_SEGMENT].size =
+        program->uses_reserved_shared ? GSP_EMU_RESERVED_SHARED : 0;
     grid->shared_bytes = program->shared_bytes;
     for (size_t i = GSP_DYNAMIC_SEGMENT; i <= GSP_RESERVED_SEGMENT; i++) {
         grid->shared[i].storage = gsp_round_up(grid->shared_bytes, GSP_CACHE_LINE);

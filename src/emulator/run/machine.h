@@ -67,7 +67,7 @@ struct gsp_warp {
     gsp_block *block;
     struct gsp_site *sites; /* the worker's */
     char *shared;           /* the block's */
-    bool polled; /* read the same thing again from memory that others change */
+    bool polled;            /* read the same thing again from memory that others change */
     unsigned index, pauses, group_count;
     uint32_t barrier_count, barrier_voters; /* what its last barrier counted */
     char *local;                            /* each lane's stack, one after another */

@@ -154,7 +154,8 @@ bool gsp_races_check(gsp_warp *warp, const gsp_step *step, unsigned lane, const 
     races *self = warp->block->races;
     history *byte = self->bytes + (host - warp->block->shared);
     stamp access = {step->detail->statement, clocks_of(warp)->now & ((UINT64_C(1) << 52) - 1),
-                    (warp->index * GSP_WARP_SIZE + lane) % GSP_EMU_BLOCK_THREADS, touch->is_strong, touch->is_swap};
+                    (warp->index * GSP_WARP_SIZE + lane) % GSP_EMU_BLOCK_THREADS, touch->is_strong,
+                    touch->is_swap};
     /* Threads that all store the same value, as in `found = true`, get what they expect. So does
      * a loop that guesses with a plain read and then compares and swaps. */
     bool changes_nothing = touch->bytes && memcmp(touch->bytes, host, touch->size) == 0;

@@ -26,9 +26,12 @@
     X(lanemask_ge, "%lanemask_ge", "", LAUNCH, WORD, false, ~0U << lane)                           \
     X(dynamic_size, "%dynamic_smem_size", "", LAUNCH, WORD, true, request->dynamic_shared_bytes)   \
     X(total_size, "%total_smem_size", "", LAUNCH, WORD, true,                                      \
-      gsp_round_up(request->program->declared_shared_bytes + request->dynamic_shared_bytes, 128))                                         \
-    X(reserved_start, "%reserved_smem_offset_begin %reserved_smem_offset_0 %reserved_smem_offset_1", "", LAUNCH, WORD, true, GSP_RESERVED_SEGMENT << GSP_SEGMENT_BITS) \
-    X(reserved_end, "%reserved_smem_offset_end %reserved_smem_offset_cap", "", LAUNCH, WORD, true, (GSP_RESERVED_SEGMENT << GSP_SEGMENT_BITS) + GSP_EMU_RESERVED_SHARED) \
+      gsp_round_up(request->program->declared_shared_bytes + request->dynamic_shared_bytes, 128))  \
+    X(reserved_start,                                                                              \
+      "%reserved_smem_offset_begin %reserved_smem_offset_0 %reserved_smem_offset_1", "", LAUNCH,   \
+      WORD, true, GSP_RESERVED_SEGMENT << GSP_SEGMENT_BITS)                                        \
+    X(reserved_end, "%reserved_smem_offset_end %reserved_smem_offset_cap", "", LAUNCH, WORD, true, \
+      (GSP_RESERVED_SEGMENT << GSP_SEGMENT_BITS) + GSP_EMU_RESERVED_SHARED)                        \
     X(workspace, "%envreg2 %envreg1", "", LAUNCH, WORD, true, request->workspace >> (32 * axis))   \
     X(time, "%clock64 %globaltimer", "", FRAME, WIDE, true, nanoseconds())                         \
     X(time_low, "%clock %globaltimer_lo", "", FRAME, WORD, true, nanoseconds())                    \
@@ -78,9 +81,12 @@ static const gsp_step *broadcast(gsp_warp *warp, const gsp_step *step, uint64_t 
     if (warp->active != GSP_ALL_LANES || width == GSP_MASK)
         GSP_EACH_LANE(lane, warp->active)
             gsp_lane_write(output, width, lane, bits);
+    else if (width == GSP_WORD)
+        for (unsigned lane = 0; lane < GSP_WARP_SIZE; lane++)
+            gsp_lane_write(output, GSP_WORD, lane, bits);
     else
         for (unsigned lane = 0; lane < GSP_WARP_SIZE; lane++)
-            gsp_lane_write(output, width, lane, bits);
+            gsp_lane_write(output, GSP_WIDE, lane, bits);
     return step + 1;
 }
 
