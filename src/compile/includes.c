@@ -7,11 +7,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 typedef struct search {
     gsp_arena *arena;
     const gsp_search_path *path;
     gsp_includes *found;
     gsp_texts texts, directories; /* in step; "" for a text in memory */
+    gsp_buffer unmarked;          /* of gpuspec_header */
+    gsp_texts unmarked_dirs;
     gsp_map seen;
 } search;
 
@@ -49,8 +53,14 @@ static void read_if_there(search *state, const char *directory, const char *name
         return;
     gsp_buffer contents = {0};
     state->found->computed |= !gsp_file_read(path, &contents, NULL);
-    add_text(state, gsp_arena_text(state->arena, real_directory), key,
-             gsp_arena_take(state->arena, &contents));
+    const char *text = gsp_arena_take(state->arena, &contents);
+    holder = gsp_arena_text(state->arena, real_directory);
+    if (text && gsp_starts_with(text, BYTE_ORDER_MARK)) {
+        text += strlen(BYTE_ORDER_MARK);
+        gsp_buffer_append(&state->unmarked, &(gpuspec_header){name, text}, sizeof(gpuspec_header));
+        gsp_texts_add(&state->unmarked_dirs, holder);
+    }
+    add_text(state, holder, key, text);
 }
 
 static bool stamp_if_there(search *state, const char *directory, const char *name) {
@@ -113,6 +123,9 @@ bool gsp_find_includes(gsp_arena *arena, const char *text, const gsp_search_path
          i++)
         scan(&state, gsp_texts_at(&state.texts, i), gsp_texts_at(&state.directories, i));
     includes->texts = gsp_texts_finish(&state.texts, arena);
+    gsp_buffer_append(&state.unmarked, &(gpuspec_header){0}, sizeof(gpuspec_header));
+    includes->unmarked = gsp_arena_take(arena, &state.unmarked);
+    includes->unmarked_dirs = gsp_texts_finish(&state.unmarked_dirs, arena);
     arena->failed |= state.directories.items.failed;
     gsp_buffer_free(&state.directories.items);
     gsp_map_free(&state.seen);

@@ -18,7 +18,11 @@ typedef struct gsp_search_path {
 typedef struct gsp_includes {
     gsp_digest digest;
     const char *const *texts; /* the text itself, then users' headers */
-    bool computed;            /* an #include names a macro, so the digest may miss a file */
+    /* Those that start with a byte-order mark, which NVRTC refuses: by the name that the directive
+     * gives, without the mark. */
+    const gpuspec_header *unmarked;
+    const char *const *unmarked_dirs;
+    bool computed; /* an #include names a macro, so the digest may miss a file */
 } gsp_includes;
 
 bool gsp_find_includes(gsp_arena *arena, const char *text, const gsp_search_path *path,

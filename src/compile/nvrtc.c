@@ -8,7 +8,9 @@
 
 #include <fcntl.h>
 
-enum { FIRST_WITH_PCH = 12080, FIRST_WITH_CACHE = 12090 };
+enum { FIRST_WITH_MINIMAL = 12040, FIRST_WITH_PCH = 12080, FIRST_WITH_CACHE = 12090 };
+
+#define END_OF_HEADERS "#pragma nv_hdrstop\n"
 
 typedef struct job {
     gsp_compilation *compilation;
@@ -64,6 +66,16 @@ static void add_headers(job *work, const gpuspec_header *headers) {
         }
 }
 
+/* Textures, surfaces and the device runtime take a sixth of a small compile just to declare. */
+static bool may_use_runtime(const gsp_unit *unit) {
+    static const char *const signs[] = {"#include", "# ",   "##",   "tex",
+                                        "surf",     "cuda", "CUDA", "<<<"};
+    for (size_t i = 0; i < GSP_COUNT(signs); i++)
+        if (strstr(unit->request.source->text, signs[i]))
+            return true;
+    return unit->flags[0] || unit->has_prologue;
+}
+
 static void prepare(job *work, const char *arch, bool cubin) {
     const gsp_unit *unit = work->unit;
     gsp_texts_add(&work->options,
@@ -72,11 +84,15 @@ static void prepare(job *work, const char *arch, bool cubin) {
     /* Its own cache would start the driver, which a later fork() does not survive. */
     if (work->nvrtc.version >= FIRST_WITH_CACHE)
         gsp_texts_add(&work->options, "--no-cache");
+    if (work->nvrtc.version >= FIRST_WITH_MINIMAL && !may_use_runtime(unit))
+        gsp_texts_add(&work->options, "-minimal");
     add_flags(work);
     add_directories(work, (const char *[]){unit->own_dir, NULL});
     add_directories(work, unit->include_dirs);
     add_directories(work, unit->search.toolkit_dirs);
     add_headers(work, unit->search.headers);
+    add_headers(work, unit->includes.unmarked);
+    add_directories(work, unit->includes.unmarked_dirs);
     add_headers(work, gsp_nvrtc_headers);
 }
 
@@ -145,17 +161,22 @@ static bool key_precompiled(job *work, gsp_digest *key) {
     return true;
 }
 
-static int run_and_precompile(job *work, const char *text, const gsp_digest *key) {
+/* From the includes alone, so that an error in one variant's text cannot spoil it for the rest. */
+static int precompile(job *work, const gsp_digest *key) {
     const char *directory = gsp_scratch_dir_make(&work->arena, NULL);
     const char *path =
         directory ? gsp_arena_printf(&work->arena, "%s/headers.pch", directory) : NULL;
-    int result =
-        run(work, text, path ? gsp_arena_printf(&work->arena, "--create-pch=%s", path) : NULL);
-    int descriptor = path && result == GSP_NVRTC_SUCCESS ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    gsp_precompiled_deliver(work->compilation->precompiled, key,
-                            descriptor >= 0 ? descriptor : GSP_NOT_PRECOMPILED);
+    const char *option = path ? gsp_arena_printf(&work->arena, "--create-pch=%s", path) : NULL;
+    const char *text = gsp_arena_printf(
+        &work->arena, "%s" END_OF_HEADERS "\ntypedef int gpuspec_unused;\n", work->unit->head);
+    int descriptor = option && run(work, text, option) == GSP_NVRTC_SUCCESS
+                         ? open(path, O_RDONLY | O_CLOEXEC)
+                         : -1;
+    descriptor = descriptor >= 0 ? descriptor : GSP_NOT_PRECOMPILED;
+    gsp_precompiled_deliver(work->compilation->precompiled, key, descriptor);
     gsp_scratch_dir_remove(directory);
-    return result;
+    gsp_code_free(&work->compilation->code);
+    return descriptor;
 }
 
 static int run_with_precompiled(job *work) {
@@ -164,15 +185,15 @@ static int run_with_precompiled(job *work) {
     int header = key_precompiled(work, &key)
                      ? gsp_precompiled_claim(work->compilation->precompiled, &key)
                      : GSP_NOT_PRECOMPILED;
+    if (header == GSP_PRECOMPILE_IT)
+        header = precompile(work, &key);
     const char *text = gsp_arena_printf(&work->arena, "%s%s%s%s", unit->head,
-                                        header == GSP_NOT_PRECOMPILED ? "" : "#pragma nv_hdrstop\n",
+                                        header == GSP_NOT_PRECOMPILED ? "" : END_OF_HEADERS,
                                         unit->body, unit->probes);
     if (header == GSP_NOT_PRECOMPILED)
         return run(work, text, NULL);
     int result =
-        header == GSP_PRECOMPILE_IT
-            ? run_and_precompile(work, text, &key)
-            : run(work, text, gsp_arena_printf(&work->arena, "--use-pch=/proc/self/fd/%d", header));
+        run(work, text, gsp_arena_printf(&work->arena, "--use-pch=/proc/self/fd/%d", header));
     /* A full disk must not fail a good source. */
     const char *log = gsp_buffer_text(&work->compilation->log);
     return result != GSP_NVRTC_SUCCESS && (strcasestr(log, "pch") || strstr(log, "precompiled"))

@@ -70,6 +70,7 @@ static void write_text(gsp_unit *unit, gsp_flags *flags) {
     const gsp_source *source = unit->request.source;
     bool asked_for_lines = flags->line_info || source->origin->options.line_info;
     gsp_buffer body = {0};
+    unit->has_prologue = flags->prologue.size;
     /* A flag's macro or header may be meant for the toolkit's headers, so none may pass it. */
     unit->head = unit->language == GSP_PTX || flags->prologue.size ? "" : source->preamble;
     if (unit->language == GSP_CUDA_C)

@@ -34,6 +34,7 @@ typedef struct gsp_unit {
     gsp_includes includes;
     gsp_digest key;
     bool key_is_complete;
+    bool has_prologue; /* flags put text before the source */
     gsp_arena arena;
 } gsp_unit;
 

@@ -20,11 +20,11 @@ bool gsp_order_unit(gsp_order *order, const char *probed, gsp_unit *unit, gpuspe
                                     options->dump_dir ? options->dump_dir : options->cache_dir};
     if (!request.source || !(request.toolkit = gsp_context_toolkit(context, err)))
         return false;
-    /* With no device to load it, only ptxas can tell whether hand-written PTX is right. */
+    /* With no device to load it, only assembling can tell whether PTX, inline too, is right. */
     request.wants_cubin = order->for_device ? !request.wants_lines && !context->settings.loads_ptx
                                             : order->purpose == GSP_FOR_CUBIN ||
-                                                  (order->program->origin.language == GSP_PTX &&
-                                                   request.toolkit->ptxas);
+                                                  order->program->origin.language == GSP_CUDA_C ||
+                                                  request.toolkit->ptxas;
     return gsp_unit_prepare(unit, &request, err);
 }
 

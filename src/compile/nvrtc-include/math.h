@@ -1,5 +1,7 @@
 // NVRTC has the maths functions built in, but not their constants.
 #pragma once
+#pragma nv_diag_suppress 47 // libcu++ defines some of these again, in its own words
+
 #ifndef INFINITY
 #define INFINITY __builtin_bit_cast(float, 0x7f800000U)
 #endif
