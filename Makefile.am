@@ -38,6 +38,7 @@ gpuspecinclude_HEADERS = \
 	include/gpuspec/memory.h \
 	include/gpuspec/ops.h \
 	include/gpuspec/program.h \
+	include/gpuspec/search.h \
 	include/gpuspec/types.h
 pkgconfig_DATA = gpuspec.pc
 aclocaldir = $(datadir)/aclocal
@@ -61,6 +62,7 @@ embedded_files.c: src/base/embed.sh $(dist_template_DATA) $(NVRTC_INCLUDES)
 
 # A folder includes only those before it.
 include src/base/local.mk
+include src/search/local.mk
 include src/config/local.mk
 include src/ptx/local.mk
 include src/generate/local.mk

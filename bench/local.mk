@@ -15,6 +15,7 @@ bench_compile_bench_SOURCES = bench/compile.c $(FLOOR_SOURCES)
 bench_compile_bench_LDADD = libgpuspec.la
 
 include bench/emulator/local.mk
+include bench/search/local.mk
 
 EXTRA_PROGRAMS += $(BENCHMARKS)
 

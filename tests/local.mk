@@ -73,6 +73,7 @@ tests_store_test_SOURCES = \
 include tests/cli/local.mk
 include tests/examples/local.mk
 include tests/install/local.mk
+include tests/search/local.mk
 include tests/package/local.mk
 include tests/emulator/local.mk
 include tests/conformance/local.mk

@@ -1,0 +1,5 @@
+BENCHMARKS += bench/search/replay.bench
+bench_search_replay_bench_LDADD = libgpuspec.la
+bench_search_replay_bench_SOURCES = $(MEASURE_SOURCES) \
+	bench/search/recording.c bench/search/recording.h \
+	bench/search/replay.c
