@@ -36,6 +36,7 @@ libemulator_la_SOURCES = \
 	src/emulator/driver/image.c \
 	src/emulator/driver/launch.c \
 	src/emulator/driver/library.c \
+	src/emulator/driver/link.c \
 	src/emulator/driver/lookup.c \
 	src/emulator/driver/module.c \
 	src/emulator/driver/state.c \

@@ -207,6 +207,9 @@ gsp_token gsp_lexer_take(gsp_lexer *lexer) {
 
 void gsp_lexer_start(gsp_lexer *lexer, const char *text, size_t size, size_t offset,
                      gsp_ptx_place place, gsp_arena *arena) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    if (!offset && size >= strlen(byte_order_mark) && gsp_starts_with(text, byte_order_mark))
+        offset = strlen(byte_order_mark);
     *lexer = (gsp_lexer){.start = text,
                          .at = text + offset,
                          .end = text + size,

@@ -34,19 +34,25 @@ static void *declare(reader *self, const char *name, bool is_function) {
     return NULL;
 }
 
-static void fail_defined_twice(reader *self, const char *name, gsp_ptx_place place) {
-    self->lexer.token.place = place;
-    gsp_lexer_fail(&self->lexer, "%s is defined twice", name);
+/* Whether a second definition takes the first one's place. Linked text repeats weak ones. */
+static bool overrides(reader *self, gsp_ptx_linkage first, gsp_ptx_linkage second, const char *name,
+                      gsp_ptx_place place) {
+    if (first != GSP_PTX_WEAK && second != GSP_PTX_WEAK) {
+        self->lexer.token.place = place;
+        gsp_lexer_fail(&self->lexer, "%s is defined twice", name);
+    }
+    return second != GSP_PTX_WEAK;
 }
 
 static void add_variable(reader *self, const gsp_ptx_variable *variable) {
     gsp_ptx_variable *entry = declare(self, variable->name, false);
-    if (!entry)
+    if (!entry || (entry->name && variable->linkage == GSP_PTX_EXTERN))
         return;
-    if (!entry->name || entry->linkage == GSP_PTX_EXTERN)
+    /* Of .common variables, the largest counts. */
+    if (!entry->name || entry->linkage == GSP_PTX_EXTERN ||
+        overrides(self, entry->linkage, variable->linkage, variable->name, variable->place) ||
+        (entry->linkage == GSP_PTX_WEAK && variable->size > entry->size))
         *entry = *variable;
-    else if (variable->linkage != GSP_PTX_EXTERN)
-        fail_defined_twice(self, variable->name, variable->place);
 }
 
 static void parse_variables(reader *self, gsp_ptx_linkage linkage, const char *start) {
@@ -100,14 +106,15 @@ static void parse_function(reader *self, gsp_ptx_linkage linkage) {
     if (!entry)
         return;
     function.is_defined = !gsp_lexer_accept(lexer, ";");
-    if (function.is_defined && entry->is_defined)
-        fail_defined_twice(self, function.name, function.place);
+    bool counts = function.is_defined && entry->is_defined
+                      ? overrides(self, entry->linkage, linkage, function.name, function.place)
+                      : function.is_defined || !entry->name;
     if (function.is_defined) {
         function.body_start = (size_t)(lexer->token.text - lexer->start);
         function.body_place = lexer->token.place;
         gsp_ptx_skim_body(lexer, &self->module->symbols, &function, &self->addresses_taken);
     }
-    if (function.is_defined || !entry->name)
+    if (counts)
         *entry = function;
 }
 
@@ -217,8 +224,7 @@ gsp_ptx_module *gsp_ptx_read(const char *text, size_t size, gpuspec_error **err)
     gsp_lexer *lexer = &self.lexer;
     module->address_bits = 32;
     size = strnlen(text, size);
-    size_t byte_order_mark = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    gsp_lexer_start(lexer, text, size, byte_order_mark, (gsp_ptx_place){NULL, 1}, &module->arena);
+    gsp_lexer_start(lexer, text, size, 0, (gsp_ptx_place){NULL, 1}, &module->arena);
     parse_version(&self);
     parse_target(&self);
     while (gsp_lexer_more(lexer))

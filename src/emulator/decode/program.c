@@ -60,7 +60,7 @@ static uint32_t lay_out_signature(gsp_decoder *d, gsp_routine *routine) {
 }
 
 static void fail_undefined(gsp_decoder *d, const char *name) {
-    if (gsp_starts_with(name, "cuda") || gsp_starts_with(name, "__cuda"))
+    if (gsp_is_device_runtime(name))
         gsp_decode_refuse(d, "device-side launch and the device runtime");
     else
         gsp_decode_fail(d, "the function %s is not defined in this module", name);

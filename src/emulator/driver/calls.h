@@ -35,6 +35,9 @@
     CALL(cuModuleLoad) CALL(cuModuleLoadData) ALIAS(cuModuleLoadFatBinary, cuModuleLoadData)       \
     CALL(cuModuleLoadDataEx) CALL(cuModuleUnload) CALL(cuModuleGetLoadingMode)                     \
     CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal_v2) GSP_CALLS_SINCE_12_4(CALL)                \
+    /* link.c */                                                                                   \
+    CALL(cuLinkCreate_v2) CALL(cuLinkAddData_v2) CALL(cuLinkAddFile_v2) CALL(cuLinkComplete)       \
+    CALL(cuLinkDestroy)                                                                            \
     /* library.c */                                                                                \
     CALL(cuLibraryLoadData) CALL(cuLibraryLoadFromFile) CALL(cuLibraryUnload)                      \
     CALL(cuLibraryGetKernel) CALL(cuLibraryGetModule) CALL(cuLibraryGetGlobal)                     \

@@ -7,6 +7,7 @@
 #include "emulator/driver/calls.h"
 #include "emulator/hardware.h"
 #include "emulator/run/grid.h"
+#include "ptx/link.h"
 
 typedef enum gsp_object_kind {
     GSP_OBJECT_CONTEXT,
@@ -14,6 +15,7 @@ typedef enum gsp_object_kind {
     GSP_OBJECT_FUNCTION,
     GSP_OBJECT_LIBRARY,
     GSP_OBJECT_KERNEL,
+    GSP_OBJECT_LINK,
     GSP_OBJECT_STREAM,
     GSP_OBJECT_EVENT
 } gsp_object_kind;
@@ -134,13 +136,23 @@ CUcontext gsp_emu_current_context(void);
 /* checks.c: reads GPUSPEC_CHECK. */
 CUresult gsp_emu_read_checks(gsp_checks *checks);
 
-/* image.c: the PTX of a text or a fat binary, which is in memory or in a file. */
+/* image.c: device code in memory or in a file. */
 typedef struct gsp_image_source {
     const void *image;
     const char *path;
+    size_t size;      /* 0 if the image itself must tell */
+    const char *name; /* may be NULL */
 } gsp_image_source;
 
+CUresult gsp_emu_extract(gsp_image_source source, gsp_arena *arena, gsp_ptx_contents *contents,
+                         gpuspec_error **err);
+/* For an error of ptx/extract.h or ptx/link.h. */
+CUresult gsp_emu_image_result(const gpuspec_error *error);
+/* The PTX of an image that is one module. */
 CUresult gsp_emu_find_ptx(gsp_image_source source, gsp_buffer *ptx, gpuspec_error **err);
+
+/* link.c */
+gsp_ptx_linker gsp_emu_new_linker(void);
 
 /* module.c */
 typedef struct gsp_jit_options {
@@ -149,6 +161,8 @@ typedef struct gsp_jit_options {
     void **values;
 } gsp_jit_options;
 
+/* The place of its value, or NULL. */
+void **gsp_emu_find_option(gsp_jit_options options, CUjit_option name);
 CUresult gsp_emu_load_module(CUcontext context, const gsp_buffer *ptx, CUmodule *module,
                              gpuspec_error **err);
 /* Writes the logs, reports and clears the error, and returns `result`. */

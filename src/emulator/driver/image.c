@@ -1,170 +1,101 @@
 /* Finds the PTX in what a program hands over as a module. */
 #include "base/file.h"
-#include "base/process.h"
-#include "base/scratch_dir.h"
 #include "emulator/driver/driver.h"
+#include "ptx/fat_binary.h"
 
-#include <dirent.h>
-#include <unistd.h>
+#define WRAPPER_MAGIC "\xb1\x43\x62\x46"
 
-#define HOW_TO_GET_PTX                                                                             \
-    "; compile with -arch=compute_80 (as -ptx or -fatbin), or add "                                \
-    "-gencode arch=compute_80,code=compute_80"
-
-enum { EXTRACTION_SECONDS = 300, PTX_ENTRY = 1 };
-
-/* A fat binary, and each entry in it, starts with such sizes. */
-typedef struct fat_header {
-    char magic[4];
-    uint16_t version, header_size;
-    uint64_t size;
-} fat_header;
-
-typedef struct fat_entry {
-    uint16_t kind, version;
-    uint32_t header_size;
-    uint64_t size;
-} fat_entry;
-
-/* What nvcc puts in host objects. */
+/* What nvcc puts in host objects, as fatbinary_section.h describes it. */
 typedef struct fat_wrapper {
     char magic[4];
     uint32_t version;
-    const void *fat_binary;
+    const char *fat_binary;
+    const char *const *linked_from; /* ends with NULL */
 } fat_wrapper;
 
-static CUresult fail(CUresult code, gpuspec_error **err, const char *reason) {
-    gpuspec_error_set(err, GPUSPEC_ERROR_UNSUPPORTED, "%s", reason);
-    return code;
-}
+enum { DEVICE_LINKED_VERSION = 2 };
 
-static CUresult fail_machine_code(gpuspec_error **err) {
-    return fail(CUDA_ERROR_NO_BINARY_FOR_GPU, err,
-                "this image has only machine code, and the emulator runs PTX" HOW_TO_GET_PTX);
-}
-
-static const char *find_cuobjdump(gsp_arena *arena) {
-    const char *directory = gsp_path_directory(arena, NVCC_PATH);
-    const char *beside = directory ? gsp_arena_printf(arena, "%s/cuobjdump", directory) : NULL;
-    if (beside && access(beside, X_OK) == 0)
-        return beside;
-    const char *found = gsp_path_find_program(arena, "cuobjdump");
-    return found ? gsp_path_absolute(arena, found) : NULL;
-}
-
-/* Keeps the file if its target is the newest so far that the emulator runs. */
-static void consider(const char *path, gsp_buffer *best, unsigned *best_target,
-                     gpuspec_error **err) {
-    gsp_buffer text = {0};
-    gsp_ptx_module *module = gsp_file_read(path, &text, err)
-                                 ? gsp_ptx_read(gsp_buffer_text(&text), text.size, err)
-                                 : NULL;
-    if (module && module->target_number <= GSP_EMU_ARCHITECTURE &&
-        module->target_number > *best_target) {
-        gsp_buffer worse = *best;
-        *best = text;
-        text = worse;
-        *best_target = module->target_number;
+CUresult gsp_emu_image_result(const gpuspec_error *error) {
+    switch (gpuspec_error_code(error)) {
+    case GPUSPEC_ERROR_FILE: return CUDA_ERROR_INVALID_IMAGE;
+    case GPUSPEC_ERROR_UNSUPPORTED: return CUDA_ERROR_NO_BINARY_FOR_GPU;
+    case GPUSPEC_ERROR_TOOLKIT: return CUDA_ERROR_JIT_COMPILER_NOT_FOUND;
+    default: return gsp_emu_result_of(error);
     }
-    gsp_ptx_free(module);
-    gsp_buffer_free(&text);
 }
 
-static CUresult choose_extracted(gsp_arena *arena, const char *directory, gsp_buffer *ptx,
-                                 gpuspec_error **err) {
-    DIR *listing = opendir(directory);
-    unsigned target = 0, count = 0;
-    for (const struct dirent *entry; listing && !gsp_failed(err) && (entry = readdir(listing));) {
-        if (!gsp_ends_with(entry->d_name, ".ptx"))
-            continue;
-        const char *path = gsp_arena_printf(arena, "%s/%s", directory, entry->d_name);
-        if (gsp_arena_ok(arena, err))
-            consider(path, ptx, &target, err);
-        count++;
+/* Of an image in memory. Machine code is refused by its header, so no more of it is needed. */
+static size_t size_of(const char *image) {
+    enum { ELF_HEADER_SIZE = 64 };
+    if (gsp_starts_with(image, GSP_FAT_BINARY_MAGIC))
+        return GSP_MAX(gsp_fat_binary_size(image, SIZE_MAX), strlen(GSP_FAT_BINARY_MAGIC));
+    return gsp_starts_with(image, "\177ELF") ? ELF_HEADER_SIZE : strlen(image);
+}
+
+CUresult gsp_emu_extract(gsp_image_source source, gsp_arena *arena, gsp_ptx_contents *contents,
+                         gpuspec_error **err) {
+    gsp_buffer file = {0};
+    CUresult result;
+    GSP_REQUIRE_VALUE(source.image || source.path);
+    if (source.path && !gsp_file_read(source.path, &file, err)) {
+        result = gsp_emu_result_of(*err);
+    } else {
+        const char *bytes = source.path ? gsp_buffer_text(&file) : source.image;
+        size_t size = source.path ? file.size : source.size ? source.size : size_of(bytes);
+        const char *name = source.path ? source.path : source.name ? source.name : "this image";
+        gsp_ptx_extract(name, bytes, size, GSP_EMU_ARCHITECTURE, arena, contents, err);
+        result = gsp_emu_image_result(*err);
     }
-    if (listing)
-        closedir(listing);
-    if (gsp_failed(err))
-        return gsp_emu_result_of(*err);
-    if (!count)
-        return fail(CUDA_ERROR_INVALID_IMAGE, err, "cuobjdump cannot read this fat binary's PTX");
-    return target ? CUDA_SUCCESS
-                  : fail(CUDA_ERROR_NO_BINARY_FOR_GPU, err,
-                         "this fat binary's PTX is all newer than sm_80" HOW_TO_GET_PTX);
-}
-
-/* The PTX is compressed in a way that NVIDIA does not document. */
-static CUresult extract(gsp_arena *arena, const void *image, size_t size, gsp_buffer *ptx,
-                        gpuspec_error **err) {
-    const char *argv[] = {find_cuobjdump(arena), "-xptx", "all", "image.fatbin", NULL};
-    if (!argv[0])
-        return fail(CUDA_ERROR_JIT_COMPILER_NOT_FOUND, err,
-                    "reading a fat binary needs cuobjdump, which is neither beside " NVCC_PATH
-                    " nor on PATH; PyPI has it as nvidia-cuda-cuobjdump");
-    const char *directory = gsp_scratch_dir_make(arena, err);
-    const char *path = directory ? gsp_arena_printf(arena, "%s/%s", directory, argv[3]) : NULL;
-    gsp_process process = {argv, .directory = directory, .timeout_seconds = EXTRACTION_SECONDS};
-    gsp_buffer output = {0};
-    int status;
-    CUresult result = CUDA_ERROR_OPERATING_SYSTEM;
-    if (gsp_arena_ok(arena, err) && path && gsp_file_write(path, image, size, err) &&
-        gsp_process_run(&process, &output, &status, err))
-        result = choose_extracted(arena, directory, ptx, err);
-    gsp_buffer_free(&output);
-    gsp_scratch_dir_remove(directory);
+    gsp_buffer_free(&file);
     return result;
 }
 
-static bool has_ptx_entry(const char *entries, uint64_t size) {
-    fat_entry entry;
-    for (uint64_t at = 0; at + sizeof entry <= size; at += entry.header_size + entry.size) {
-        memcpy(&entry, entries + at, sizeof entry);
-        if (entry.kind == PTX_ENTRY)
-            return true;
-        if (entry.header_size < sizeof entry || entry.size > size)
-            break;
+/* nvlink's output is machine code, but the program keeps the units that it was made from. One with
+ * no PTX may be the device runtime, so it is an error only if another needs it, or all are so. */
+static CUresult link_again(const char *const *fat_binaries, gsp_ptx_linker *linker, gsp_buffer *ptx,
+                           gpuspec_error **err) {
+    const char *lack = NULL;
+    bool any_has_ptx = false;
+    for (size_t i = 0; fat_binaries[i]; i++) {
+        gsp_ptx_contents contents;
+        const char *name = gsp_arena_printf(&linker->arena, "the program's CUDA file %zu", i + 1);
+        GSP_TRY(gsp_emu_extract((gsp_image_source){fat_binaries[i], .name = name}, &linker->arena,
+                                &contents, err));
+        contents.is_archive = contents.count && !contents.units->text;
+        lack = contents.is_archive && !lack ? contents.units->lack : lack;
+        any_has_ptx |= !contents.is_archive;
+        GSP_REQUIRE(gsp_ptx_linker_add(linker, &contents, err), gsp_emu_image_result(*err));
     }
-    return false;
+    if (lack && !any_has_ptx)
+        gpuspec_error_set(err, GPUSPEC_ERROR_UNSUPPORTED, "%s", lack);
+    else
+        gsp_ptx_linker_finish(linker, ptx, err);
+    return gsp_emu_image_result(*err);
 }
 
-static CUresult read_fat_binary(const char *image, size_t size, gsp_buffer *ptx,
-                                gpuspec_error **err) {
-    fat_header header = {0};
-    memcpy(&header, image, GSP_MIN(size, sizeof header));
-    if (header.header_size != sizeof header || header.size > UINT32_MAX ||
-        header.size + sizeof header > size)
-        return fail(CUDA_ERROR_INVALID_IMAGE, err, "this fat binary is damaged");
-    if (!has_ptx_entry(image + sizeof header, header.size))
-        return fail_machine_code(err);
-    gsp_arena arena = {0};
-    CUresult result = extract(&arena, image, sizeof header + header.size, ptx, err);
-    gsp_arena_free(&arena);
-    return result;
-}
-
-/* `size` is SIZE_MAX if it is not known. */
-static CUresult read_image(const void *image, size_t size, gsp_buffer *ptx, gpuspec_error **err) {
-    GSP_REQUIRE_VALUE(image);
-    if (size == SIZE_MAX && gsp_starts_with(image, "\xb1\x43\x62\x46"))
-        return read_image(((const fat_wrapper *)image)->fat_binary, size, ptx, err);
-    if (gsp_starts_with(image, "\x50\xed\x55\xba"))
-        return read_fat_binary(image, size, ptx, err);
-    if (gsp_starts_with(image, "\177ELF"))
-        return fail_machine_code(err);
-    if (!strstr(image, ".version"))
-        return fail(CUDA_ERROR_INVALID_IMAGE, err,
-                    "this image is neither a fat binary nor PTX, which has a .version");
-    gsp_buffer_puts(ptx, image);
-    return gsp_buffer_ok(ptx, err) ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+static CUresult read_single(gsp_image_source source, gsp_arena *arena, gsp_buffer *ptx,
+                            gpuspec_error **err) {
+    gsp_ptx_contents contents;
+    GSP_TRY(gsp_emu_extract(source, arena, &contents, err));
+    if (contents.is_archive || contents.count != 1)
+        gpuspec_error_set(err, GPUSPEC_ERROR_FILE, "this image is not one module; link it first");
+    else if (!contents.units->text)
+        gpuspec_error_set(err, GPUSPEC_ERROR_UNSUPPORTED, "%s", contents.units->lack);
+    else
+        gsp_buffer_puts(ptx, contents.units->text);
+    gsp_buffer_ok(ptx, err);
+    return gsp_emu_image_result(*err);
 }
 
 CUresult gsp_emu_find_ptx(gsp_image_source source, gsp_buffer *ptx, gpuspec_error **err) {
-    if (!source.path)
-        return read_image(source.image, SIZE_MAX, ptx, err);
-    gsp_buffer image = {0};
-    CUresult result = gsp_file_read(source.path, &image, err)
-                          ? read_image(gsp_buffer_text(&image), image.size, ptx, err)
-                          : gsp_emu_result_of(*err);
-    gsp_buffer_free(&image);
+    const fat_wrapper *wrapper =
+        source.image && gsp_starts_with(source.image, WRAPPER_MAGIC) ? source.image : NULL;
+    gsp_ptx_linker linker = gsp_emu_new_linker();
+    if (wrapper)
+        source = (gsp_image_source){wrapper->fat_binary, .name = "a CUDA file of the program"};
+    CUresult result = wrapper && wrapper->version == DEVICE_LINKED_VERSION && wrapper->linked_from
+                          ? link_again(wrapper->linked_from, &linker, ptx, err)
+                          : read_single(source, &linker.arena, ptx, err);
+    gsp_ptx_linker_free(&linker);
     return result;
 }

@@ -107,7 +107,7 @@ CUresult gsp_emu_load_module(CUcontext context, const gsp_buffer *ptx, CUmodule 
     return gsp_emu_result_of(*err);
 }
 
-static void **find_option(gsp_jit_options options, CUjit_option name) {
+void **gsp_emu_find_option(gsp_jit_options options, CUjit_option name) {
     for (unsigned i = 0; options.names && options.values && i < options.count; i++)
         if (options.names[i] == name)
             return &options.values[i];
@@ -116,7 +116,8 @@ static void **find_option(gsp_jit_options options, CUjit_option name) {
 
 static void write_log(gsp_jit_options options, CUjit_option buffer_name, CUjit_option size_name,
                       const char *text) {
-    void **buffer = find_option(options, buffer_name), **size = find_option(options, size_name);
+    void **buffer = gsp_emu_find_option(options, buffer_name),
+         **size = gsp_emu_find_option(options, size_name);
     size_t room = size ? (unsigned)(uintptr_t)*size : 0;
     if (!buffer || !*buffer || !room)
         return;

@@ -1,6 +1,7 @@
 /* The report of a fault: what happened, in which thread, and at which line. */
 #include "base/demangle.h"
 #include "emulator/run/machine.h"
+#include "ptx/link.h"
 
 enum { MOST_CALLERS = 12 };
 
@@ -45,7 +46,8 @@ static void describe_whereabouts(const gsp_warp *warp, const gsp_step *step, uns
     if (statement->source) {
         gsp_buffer_puts(text, ", ");
         describe_place(statement->place, text);
-    } else if (!statement->place.file) {
+    } else if (!statement->place.file ||
+               gsp_starts_with(statement->place.file, GSP_PTX_UNIT_PREFIX)) {
         gsp_buffer_puts(text, "; compile with -lineinfo for the source line");
     }
     gsp_buffer_putc(text, ')');

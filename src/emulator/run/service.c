@@ -63,6 +63,11 @@ const gsp_service *gsp_service_find(const char *name) {
     return NULL;
 }
 
+bool gsp_is_device_runtime(const char *name) {
+    const char *stem = name + strspn(name, "_");
+    return gsp_starts_with(stem, "cuda") && stem[4] >= 'A' && stem[4] <= 'Z';
+}
+
 const gsp_step *gsp_service_run(const gsp_service *service, gsp_warp *warp, const gsp_step *step) {
     const gsp_signature *signature = step->detail->data;
     const gsp_slot *arguments = signature->slots + signature->result_count;

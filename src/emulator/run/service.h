@@ -19,6 +19,8 @@ struct gsp_service {
 };
 
 const gsp_service *gsp_service_find(const char *name);
+/* Whether libcudadevrt would define the function. */
+bool gsp_is_device_runtime(const char *name);
 const gsp_step *gsp_service_run(const gsp_service *service, gsp_warp *warp, const gsp_step *step);
 /* Appends at most `most` bytes of the string at a generic address. False after a fault. */
 bool gsp_service_read_string(const gsp_service_call *call, uint64_t address, size_t most,
