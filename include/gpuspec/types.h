@@ -100,7 +100,7 @@ template <class T> inline const T *gpuspec_temporary_(const T &value) {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): T is a type */
 #define GPUSPEC_VALUE_CASE_(T, code)                                                               \
     T:                                                                                             \
-    code,
+    (code),
 #define GPUSPEC_MEMBER_TYPE_(member)                                                               \
     _Generic(&(member), char(*)[sizeof(member)]: GPUSPEC_CHARS,                                    \
              const char(*)[sizeof(member)]: GPUSPEC_CHARS,                                         \
