@@ -67,8 +67,10 @@ static bool convert_object(gsp_arena *arena, const json_t *json, int depth, gsp_
         if (!gsp_is_identifier(name))
             return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "the name \"%s\" is not a C identifier",
                             name);
-        if (!convert(arena, member, depth + 1, &items[count], err))
+        if (!convert(arena, member, depth + 1, &items[count], err)) {
+            gsp_error_prefix(err, "%s: ", name);
             return false;
+        }
         items[count++].name = gsp_arena_text(arena, name);
     }
     if (!gsp_arena_ok(arena, err))
@@ -115,6 +117,9 @@ json_t *gsp_json_load(const char *text, json_error_t *problem) {
 
 bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_value *value,
                     gpuspec_error **err) {
+    if (!*gsp_skip_spaces(text))
+        return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s is empty; a config with no names is {}",
+                        name);
     gsp_buffer tagged = {0};
     json_error_t problem;
     tag_numbers(text, &tagged);
