@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define MAGIC "\x93NUMPY"
+#define SPACES " \t\r\n"
 
 enum { MAGIC_SIZE = sizeof MAGIC - 1, LENGTH_OFFSET = MAGIC_SIZE + 2, DATA_ALIGNMENT = 64 };
 
@@ -21,7 +22,7 @@ static const char *const codes[] = {
 
 static const char *value_of(const char *dict, const char *key) {
     const char *at = strstr(dict, key);
-    return at ? at + strlen(key) + strspn(at + strlen(key), "'\": ") : "";
+    return at ? at + strlen(key) + strspn(at + strlen(key), "'\":" SPACES) : "";
 }
 
 static bool read_type(const char *dict, const char *path, host_array *array, npy_layout *layout,
@@ -49,7 +50,7 @@ static bool read_shape(const char *dict, host_array *array) {
     const char *at = value_of(dict, "shape");
     if (*at++ != '(')
         return false;
-    for (char *end; *(at += strspn(at, " ")) != ')'; at = end + strspn(end, "L, ")) {
+    for (char *end; *(at += strspn(at, SPACES)) != ')'; at = end + strspn(end, "L," SPACES)) {
         long long extent = strtoll(at, &end, 10);
         if (end == at || extent < 0 || array->ndim == NPY_MOST_AXES)
             return false;
@@ -76,9 +77,9 @@ bool npy_parse_header(const char *bytes, size_t size, const char *path, host_arr
     if (size >= 2 && memcmp(bytes, "PK", 2) == 0)
         return fail(err, GPUSPEC_ERROR_FILE,
                     "%s is a zip or .npz archive; unpack the .npy files in it", path);
-    if (size < LENGTH_OFFSET || memcmp(bytes, MAGIC, MAGIC_SIZE) != 0)
+    if (size < MAGIC_SIZE || memcmp(bytes, MAGIC, MAGIC_SIZE) != 0)
         return fail(err, GPUSPEC_ERROR_FILE, "%s is %s", path, size ? "not a .npy file" : "empty");
-    int version = (unsigned char)bytes[MAGIC_SIZE];
+    int version = size > MAGIC_SIZE ? (unsigned char)bytes[MAGIC_SIZE] : 1;
     if (version < 1 || version > 3)
         return fail(err, GPUSPEC_ERROR_FILE, "%s is .npy version %d, but only 1 to 3 are read",
                     path, version);
@@ -96,8 +97,8 @@ bool npy_parse_header(const char *bytes, size_t size, const char *path, host_arr
 }
 
 bool npy_write_header(output_file *file, const host_array *array, gpuspec_error **err) {
-    enum { DICT_OFFSET = LENGTH_OFFSET + 2 };
-    char header[4 * DATA_ALIGNMENT + NPY_MOST_AXES * sizeof "9223372036854775807, "] = MAGIC "\1";
+    enum { DICT_OFFSET = LENGTH_OFFSET + 2, ROOM_BESIDE_SHAPE = 4 * DATA_ALIGNMENT };
+    char header[ROOM_BESIDE_SHAPE + NPY_MOST_AXES * sizeof "9223372036854775807, "] = MAGIC "\1";
     char *end = header + DICT_OFFSET;
     end += sprintf(end, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",
                    gpuspec_type_size(array->type) == 1 ? '|' : '<', codes[array->type]);

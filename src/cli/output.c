@@ -8,6 +8,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define PARTIAL_NAME ".gpuspec-XXXXXX"
+
+enum { MOST_LINKS = 40 };
+
+/* Never freed, since a signal handler on any thread may be reading the list. */
+typedef struct partial_file {
+    struct partial_file *next;
+    char path[];
+} partial_file;
+
+static _Atomic(partial_file *) partial_files;
+
+void output_remove_partial_files(void) {
+    for (const partial_file *partial = partial_files; partial; partial = partial->next)
+        unlink(partial->path);
+}
+
+static int directory_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
+}
+
 static bool refuse(const output_file *file, gpuspec_error **err) {
     return fail(err, GPUSPEC_ERROR_FILE, "cannot write %s: %s", file->name, strerror(errno));
 }
@@ -18,22 +40,39 @@ static mode_t default_mode(void) {
     return 0666 & ~mask;
 }
 
+/* realpath would refuse a link to a file that is yet to be made. */
+static char *follow_links(const char *name) {
+    char *path = strdup(name), link[PATH_MAX];
+    ssize_t length;
+    for (int links = 0; path && (length = readlink(path, link, sizeof link)) > 0; links++) {
+        char *next;
+        errno = ELOOP;
+        if (links == MOST_LINKS ||
+            asprintf(&next, "%.*s%.*s", *link == '/' ? 0 : directory_length(path), path,
+                     (int)length, link) < 0)
+            next = NULL;
+        free(path);
+        path = next;
+    }
+    return path;
+}
+
 /* A link keeps pointing at the file, and the file keeps its permissions. */
 static int open_partial(output_file *file, const struct stat *old) {
-    if (old && access(file->name, W_OK) != 0)
+    if ((old && access(file->name, W_OK) != 0) || !(file->target = follow_links(file->name)))
         return -1;
-    file->target = old ? realpath(file->name, NULL) : strdup(file->name);
-    const char *slash = file->target ? strrchr(file->target, '/') : NULL;
-    char *partial;
-    if (!file->target || asprintf(&partial, "%.*s.gpuspec-XXXXXX",
-                                  slash ? (int)(slash + 1 - file->target) : 0, file->target) < 0)
+    partial_file *partial = malloc(sizeof *partial + strlen(file->target) + sizeof PARTIAL_NAME);
+    if (!partial)
         return -1;
-    int descriptor = mkostemp(partial, O_CLOEXEC);
+    sprintf(partial->path, "%.*s" PARTIAL_NAME, directory_length(file->target), file->target);
+    int descriptor = mkostemp(partial->path, O_CLOEXEC);
     if (descriptor < 0) {
         free(partial);
         return -1;
     }
-    file->partial = partial;
+    partial->next = partial_files;
+    partial_files = partial;
+    file->partial = partial->path;
     fchmod(descriptor, old ? old->st_mode & 0777 : default_mode());
     return descriptor;
 }
@@ -73,7 +112,6 @@ bool output_finish(output_file *file, gpuspec_error **err) {
                   (!file->partial || rename(file->partial, file->target) == 0 || refuse(file, err));
     if (!placed && file->partial)
         unlink(file->partial);
-    free(file->partial);
     free(file->target);
     *file = (output_file){0};
     return placed;

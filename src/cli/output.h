@@ -19,6 +19,9 @@ bool output_close(output_file *file, gpuspec_error **err);
 /* Puts the file in place, unless *err is set. Always call it. */
 bool output_finish(output_file *file, gpuspec_error **err);
 
+/* For a signal handler that is about to end the program. */
+void output_remove_partial_files(void);
+
 /* All four steps. */
 bool output_save(const char *path, const void *bytes, size_t size, gpuspec_error **err);
 

@@ -1,6 +1,6 @@
 /* Ctrl-C first lets the library stop nvcc and remove its files. Work that cannot be stopped that
  * way is cut off a second later. */
-#include "cli/cli.h"
+#include "cli/output.h"
 
 #include <signal.h>
 #include <stdatomic.h>
@@ -16,29 +16,38 @@ bool was_signalled(void) {
 void die_of_caught_signal(void) {
     if (!was_signalled())
         return;
+    output_remove_partial_files();
     signal(caught_signal, SIG_DFL);
     raise(caught_signal);
 }
 
+static void on_alarm(int number) {
+    (void)number;
+    die_of_caught_signal();
+}
+
+static void handle(int number, void (*handler)(int)) {
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+}
+
+/* A second signal does not cut the cleaning short: timeout(1), for one, always sends two. */
 static void on_signal(int number) {
-    if (number == SIGALRM || was_signalled()) {
-        die_of_caught_signal();
+    if (!atomic_compare_exchange_strong(&caught_signal, &(int){0}, number))
         return;
-    }
-    caught_signal = number;
     gpuspec_context_interrupt(running_context);
+    handle(SIGALRM, on_alarm);
     alarm(1);
 }
 
 void stop_cleanly_on_signals(gpuspec_context *context) {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    signal(SIGXFSZ, SIG_IGN); /* the write fails instead, and says why */
     running_context = context;
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
         struct sigaction inherited;
         /* nohup's choice stands. */
         if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-            sigaction(numbers[i],
-                      &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+            handle(numbers[i], on_signal);
     }
 }
 
