@@ -1,0 +1,37 @@
+"""Text files as other systems and editors save them give the same result, or a clear error."""
+
+from user_case import UserCase
+
+FORMS = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "latin-1": lambda text: text.encode("latin-1"),
+    "no last newline": lambda text: text.rstrip().encode(),
+}
+TEMPLATE = """$ allow_nvrtc() -- Größe
+// Größe
+extern "C" __global__ void k(int *y) { *y = ${option("n")} + __LINE__; }
+"""
+
+
+class TextForms(UserCase):
+    def test_template_and_config(self):
+        for form, encode in FORMS.items():
+            with self.subTest(form):
+                (self.root / "k.cu.tpl").write_bytes(encode(TEMPLATE))
+                (self.root / "k.json").write_bytes(encode('{\n"n": 40\n}\n'))
+                self.gpuspec("run", "k.cu.tpl", "-c", "k.json", "--size", "1", "out:y.npy:i32:1")
+                self.assertEqual(list(self.load("y.npy")), [43])
+
+    def test_extension_in_capitals(self):
+        self.write("SUM.CU.TPL", "${1 + 2}\n")
+        self.assertEqual(self.gpuspec("render", "SUM.CU.TPL"), "3\n")
+
+    def test_no_break_space_does_not_turn_lua_into_text(self):
+        self.write("pasted.cu.tpl", "\n$\N{NO-BREAK SPACE}launch{block = 32}\n")
+        self.refused("pasted.cu.tpl:2: .*no-break space", "render", "pasted.cu.tpl")
+
+    def test_binary_file(self):
+        self.write("binary.cu", "int\0")
+        self.refused("binary.cu is not text", "render", "binary.cu")
