@@ -1,7 +1,7 @@
 MEASURE_SOURCES = bench/measure.c bench/measure.h
 FLOOR_SOURCES = $(MEASURE_SOURCES) bench/floor.c bench/floor.h
 
-BENCHMARKS += bench/stencil.bench bench/launch.bench bench/compile.bench
+BENCHMARKS += bench/stencil.bench bench/launch.bench bench/compile.bench bench/link.bench
 EXTRA_DIST += bench/cupy_compile.py
 
 bench_stencil_bench_SOURCES = bench/stencil.c $(MEASURE_SOURCES) tests/support/reference.c
@@ -11,6 +11,8 @@ bench_stencil_bench_LDFLAGS = $(PEER_LIBRARY_PATH)
 bench_stencil_bench_CFLAGS = $(AM_CFLAGS)
 bench_launch_bench_SOURCES = bench/launch.c $(FLOOR_SOURCES)
 bench_launch_bench_LDADD = libgpuspec.la
+bench_link_bench_SOURCES = bench/link.c $(MEASURE_SOURCES)
+bench_link_bench_LDADD = libgpuspec.la
 bench_compile_bench_SOURCES = bench/compile.c $(FLOOR_SOURCES)
 bench_compile_bench_LDADD = libgpuspec.la
 

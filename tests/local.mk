@@ -36,7 +36,7 @@ tests_libsupport_la_SOURCES = \
 tests_libsupport_la_LIBADD = tests/libharness.la libinternal.la
 
 LIBRARY_TESTS = tests/config.test tests/generate.test tests/compile.test tests/launch.test \
-	tests/store.test
+	tests/store.test tests/link.test
 check_PROGRAMS += $(LIBRARY_TESTS)
 TESTS += $(LIBRARY_TESTS) tests/launch/plain_road.sh
 EXTRA_DIST += tests/launch/plain_road.sh tests/store/sample-1.bundle
@@ -63,6 +63,12 @@ tests_launch_test_SOURCES = \
 	tests/launch/shapes.c \
 	tests/launch/variables.c \
 	tests/ops/stencil.c
+
+tests_link_test_LDADD = tests/libsupport.la
+tests_link_test_SOURCES = \
+	tests/link/libraries.c \
+	tests/link/structs.c \
+	tests/link/units.c
 
 tests_store_test_LDADD = tests/libsupport.la
 tests_store_test_SOURCES = \

@@ -84,6 +84,7 @@ typedef enum gpuspec_counter {
     GPUSPEC_COMPILES,            /* misses: compiler runs, failed ones too */
     GPUSPEC_COMPILE_NANOSECONDS, /* their time, summed over threads */
     GPUSPEC_LOADS,               /* modules loaded into a CUDA context */
+    GPUSPEC_LINKS,               /* of programs with several units */
     GPUSPEC_KERNELS_IN_MEMORY
 } gpuspec_counter;
 

@@ -21,11 +21,13 @@ typedef struct gpuspec_member_ {
     size_t offset;
     size_t size; /* of one element */
     gpuspec_type type;
+    const char *name;
 } gpuspec_member_;
 
 typedef enum gpuspec_layout_ {
     GPUSPEC_SINGLE_,
     GPUSPEC_FIXED_,
+    GPUSPEC_ADDRESSED_,
     GPUSPEC_COUNTED_,
     GPUSPEC_POINTED_,
     GPUSPEC_SHAPED_
@@ -78,16 +80,31 @@ typedef struct gpuspec_field {
             GPUSPEC_AT_(T, shape, [0]), GPUSPEC_LENGTH_(T, shape), 0, NULL, NULL                   \
     }
 
+/* A pointer to device memory. It is there for GPUSPEC_STRUCT_SOURCE, and no part of a config. */
+#define GPUSPEC_DEVICE_POINTER(T, member)                                                          \
+    {                                                                                              \
+#member, GPUSPEC_ADDRESSED_, GPUSPEC_AT_(T, member, [0]), GPUSPEC_NONE_, GPUSPEC_NONE_, 0, \
+            0, NULL, NULL                                                                          \
+    }
+
 #define GPUSPEC_END                                                                                \
     { NULL, GPUSPEC_SINGLE_, GPUSPEC_NONE_, GPUSPEC_NONE_, GPUSPEC_NONE_, 0, 0, NULL, NULL }
 
+/* The definition of struct T in CUDA C, under `name`, with checks of its size and offsets: for a
+ * program's headers or a generator's text. Members that the table lacks become unnamed bytes, and
+ * named values become constants. Release it with free(). */
+#define GPUSPEC_STRUCT_SOURCE(T, name, fields, err)                                                \
+    gpuspec_struct_source(name, fields, sizeof(T), __alignof__(T), err)
+GPUSPEC_API char *gpuspec_struct_source(const char *name, const gpuspec_field *fields, size_t size,
+                                        size_t alignment, gpuspec_error **err);
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types, members and subscripts */
 #define GPUSPEC_NONE_                                                                              \
-    { 0, 0, GPUSPEC_VOID }
+    { 0, 0, GPUSPEC_VOID, NULL }
 #define GPUSPEC_AT_(T, member, index)                                                              \
     {                                                                                              \
         offsetof(T, member), sizeof(((T *)0)->member index),                                       \
-            GPUSPEC_MEMBER_TYPE_(((T *)0)->member index)                                           \
+            GPUSPEC_MEMBER_TYPE_(((T *)0)->member index), #member                                  \
     }
 #define GPUSPEC_LENGTH_(T, member) (sizeof(((T *)0)->member) / sizeof(((T *)0)->member[0]))
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -13,6 +13,15 @@ typedef struct gpuspec_header {
     const char *text;
 } gpuspec_header;
 
+/* A further unit of a program: a file, or with `data` the bytes of one. The name's ending gives its
+ * kind: .o and .a (from `nvcc -dc` and `ar`), .cubin and .fatbin are compiled code, and all else is
+ * source, which gets the program's config too. A list ends with {NULL}. */
+typedef struct gpuspec_unit {
+    const char *name;
+    const void *data;
+    size_t size; /* 0 if `data` is text */
+} gpuspec_unit;
+
 /* Give one of path, source, shipped and generator. All but `fields` and `user` is copied.
  * Lists of texts end with NULL. */
 typedef struct gpuspec_program_options {
@@ -35,8 +44,10 @@ typedef struct gpuspec_program_options {
     /* The launch shape, each a Lua expression over the config, such as "block_size_x, 4".
      * They win over a template's launch{}. */
     const char *block, *tile, *grid, *shared;
-    bool allow_nvrtc; /* NVRTC suits this source, so use it where it is installed */
-    bool line_info;   /* keep the generated text as a file, for debuggers and profilers */
+    bool allow_nvrtc;         /* NVRTC suits this source, so use it where it is installed */
+    bool line_info;           /* keep the generated text as a file, for debuggers and profilers */
+    const gpuspec_unit *link; /* units to compile one by one and link with this one, read now */
+    bool lto;                 /* optimise across units when linking, so that calls can be inlined */
 } gpuspec_program_options;
 
 #define GPUSPEC_PROGRAM(...) GPUSPEC_OPTIONS_(gpuspec_program_options, __VA_ARGS__)
@@ -69,7 +80,13 @@ typedef struct gpuspec_variant {
 
 #define GPUSPEC_VARIANT(...) GPUSPEC_OPTIONS_(gpuspec_variant, __VA_ARGS__)
 
-typedef enum gpuspec_format { GPUSPEC_SOURCE, GPUSPEC_PTX, GPUSPEC_CUBIN } gpuspec_format;
+typedef enum gpuspec_format {
+    GPUSPEC_SOURCE, /* of the main unit */
+    GPUSPEC_PTX,    /* of the main unit */
+    GPUSPEC_CUBIN,  /* of all units, linked */
+    GPUSPEC_OBJECT, /* as from `nvcc -dc`, with machine code, PTX and LTO input */
+    GPUSPEC_ARCHIVE /* a static library with an object for each unit */
+} gpuspec_format;
 
 /* A variant's text or code, with no need of a GPU. A zero byte follows it. `variant` and `size`
  * may be NULL. Release it with free(). */

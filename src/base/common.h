@@ -29,6 +29,18 @@ static inline bool gsp_ends_with(const char *text, const char *suffix) {
     return text_length >= suffix_length && gsp_equal(text + text_length - suffix_length, suffix);
 }
 
+/* For the endings of file names, which some systems write in capitals. `ending` is in lower case.
+ */
+static inline bool gsp_has_ending(const char *name, const char *ending) {
+    size_t name_length = strlen(name), length = strlen(ending);
+    for (size_t i = 0; i < length && length <= name_length; i++) {
+        char letter = name[name_length - length + i];
+        if ((letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter) != ending[i])
+            return false;
+    }
+    return length <= name_length;
+}
+
 /* Unlike <ctype.h>, these mean the same in every locale. */
 static inline bool gsp_is_digit(char c) {
     return c >= '0' && c <= '9';

@@ -18,10 +18,10 @@ typedef struct word_list {
 } word_list;
 
 typedef struct command_line {
-    word_list operands, settings, config_files, include_dirs, flags;
+    word_list operands, settings, config_files, include_dirs, flags, links;
     const char *output, *arch, *kernel, *size;
     const char *block, *tile, *grid, *shared, *cluster;
-    bool cooperative, line_info, help;
+    bool cooperative, line_info, lto, help;
 } command_line;
 
 /* Groups of options, for a command to say which it takes. */

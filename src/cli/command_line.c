@@ -18,6 +18,8 @@ static const struct known_option {
     {"config", 'c', REPEATED, AT(config_files), TAKES_VALUES},
     {"include-dir", 'I', REPEATED, AT(include_dirs), TAKES_SOURCE},
     {"flag", 0, REPEATED, AT(flags), TAKES_SOURCE},
+    {"link", 0, REPEATED, AT(links), TAKES_SOURCE},
+    {"lto", 0, SWITCH, AT(lto), TAKES_SOURCE},
     {"kernel", 0, ONCE, AT(kernel), TAKES_SOURCE},
     {"line-info", 0, SWITCH, AT(line_info), TAKES_SOURCE},
     {"arch", 0, ONCE, AT(arch), TAKES_ARCH},
@@ -32,7 +34,7 @@ static const struct known_option {
     {"help", 'h', SWITCH, AT(help), 0},
 };
 
-enum { KNOWN_COUNT = sizeof known / sizeof *known, LIST_COUNT = 5, OPERAND = 1, FIRST_CODE = 256 };
+enum { KNOWN_COUNT = sizeof known / sizeof *known, LIST_COUNT = 6, OPERAND = 1, FIRST_CODE = 256 };
 
 static int code_of(const struct known_option *option) {
     return option->letter ? option->letter : FIRST_CODE + (int)(option - known);
@@ -64,8 +66,8 @@ static bool take(command_line *line, int code, const char *command, unsigned acc
 bool command_line_parse(command_line *line, int argc, char **argv, unsigned accepted,
                         gpuspec_error **err) {
     *line = (command_line){0};
-    word_list *lists[LIST_COUNT] = {&line->operands, &line->settings, &line->config_files,
-                                    &line->include_dirs, &line->flags};
+    word_list *lists[LIST_COUNT] = {&line->operands,     &line->settings, &line->config_files,
+                                    &line->include_dirs, &line->flags,    &line->links};
     const char **room = calloc(LIST_COUNT * (size_t)argc, sizeof *room);
     if (!room)
         return out_of_memory(err);
@@ -77,6 +79,9 @@ bool command_line_parse(command_line *line, int argc, char **argv, unsigned acce
                                           known[i].kind == SWITCH ? no_argument : required_argument,
                                           NULL, code_of(&known[i])};
     for (int code; (code = getopt_long(argc, argv, "-:s:c:I:o:h", long_options, NULL)) != -1;) {
+        if (code == '?' && optopt > ' ' &&
+            optopt < FIRST_CODE) /* within a word, optind has not moved */
+            return misused(err, "-%c is not an option", optopt);
         if (code == '?' || code == ':')
             return misused(err, code == '?' ? "%s is not an option" : "%s needs a value",
                            argv[optind - 1]);

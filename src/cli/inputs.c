@@ -40,10 +40,18 @@ gpuspec_config *read_config(const command_line *line, const char *only_file, gpu
 
 gpuspec_program *open_program(gpuspec_context *context, const command_line *line, const char *path,
                               gpuspec_error **err) {
-    return gpuspec_program_new(
+    gpuspec_unit *units = calloc(line->links.count + 1, sizeof *units);
+    if (!units)
+        (void)out_of_memory(err);
+    for (size_t i = 0; units && i < line->links.count; i++)
+        units[i].name = line->links.words[i];
+    gpuspec_program *program = gpuspec_program_new(
         context,
         GPUSPEC_PROGRAM(.path = path, .include_dirs = line->include_dirs.words,
                         .flags = line->flags.words, .block = line->block, .tile = line->tile,
-                        .grid = line->grid, .shared = line->shared, .line_info = line->line_info),
+                        .grid = line->grid, .shared = line->shared, .line_info = line->line_info,
+                        .link = units, .lto = line->lto),
         err);
+    free(units);
+    return program;
 }

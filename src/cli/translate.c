@@ -27,10 +27,13 @@ bool command_render(gpuspec_context *context, const command_line *line, gpuspec_
 }
 
 bool command_compile(gpuspec_context *context, const command_line *line, gpuspec_error **err) {
-    const char *extension = line->output ? strrchr(line->output, '.') : ".ptx";
-    if (extension && strcmp(extension, ".ptx") == 0)
-        return translate(context, line, GPUSPEC_PTX, err);
-    if (extension && strcmp(extension, ".cubin") == 0)
-        return translate(context, line, GPUSPEC_CUBIN, err);
-    return misused(err, "-o %s must end in .ptx or .cubin", line->output);
+    static const char *const endings[] = {[GPUSPEC_PTX] = ".ptx",
+                                          [GPUSPEC_CUBIN] = ".cubin",
+                                          [GPUSPEC_OBJECT] = ".o",
+                                          [GPUSPEC_ARCHIVE] = ".a"};
+    const char *ending = line->output ? strrchr(line->output, '.') : ".ptx";
+    for (gpuspec_format format = GPUSPEC_PTX; ending && format <= GPUSPEC_ARCHIVE; format++)
+        if (strcmp(ending, endings[format]) == 0)
+            return translate(context, line, format, err);
+    return misused(err, "-o %s must end in .ptx, .cubin, .o or .a", line->output);
 }

@@ -2,19 +2,19 @@
 #ifndef GSP_COMPILE_COMPILE_H
 #define GSP_COMPILE_COMPILE_H
 
-#include "base/cancel.h"
 #include "compile/precompiled.h"
 #include "compile/unit.h"
+#include "compile/workshop.h"
 
 typedef struct gsp_code {
-    gsp_buffer ptx, cubin; /* the cubin may be empty */
+    gsp_buffer ptx;   /* link.h says what follows its zero byte in a linked program */
+    gsp_buffer cubin; /* or another product; it may be empty */
 } gsp_code;
 
 typedef struct gsp_compilation {
     const gsp_unit *unit;
     gsp_precompiled_headers *precompiled;
-    double timeout_seconds;
-    const gsp_cancel *cancel; /* may be NULL */
+    gsp_patience patience;
     gsp_code code;
     gsp_buffer log;
 } gsp_compilation;

@@ -3,12 +3,23 @@
 #include "base/demangle.h"
 #include "compile/probe.h"
 
+#include <stdlib.h>
+
 #define ZEROED_MARK "\n// gpuspec: initialised with zeros: "
+
+/* In relocatable code a static name gets "__nv_static_N_", N more characters and "_" before it. */
+static const char *without_unit_prefix(const char *symbol) {
+    static const char prefix[] = "__nv_static_";
+    char *rest = NULL;
+    size_t length =
+        gsp_starts_with(symbol, prefix) ? strtoul(symbol + strlen(prefix), &rest, 10) : 0;
+    return length && strlen(rest) > length + 2 ? rest + length + 2 : symbol;
+}
 
 /* A symbol as its source spells it, without the scopes that the compiler made up. */
 static char *source_spelling(gsp_arena *arena, const char *symbol) {
     static const char *const noise[] = {"void ", "(anonymous namespace)::", "_INTERNAL_"};
-    char *text = gsp_demangle(arena, symbol);
+    char *text = gsp_demangle(arena, symbol = without_unit_prefix(symbol));
     for (size_t i = 0; text && gsp_starts_with(symbol, "_Z") && i < GSP_COUNT(noise); i++)
         for (char *at; (at = strstr(text, noise[i])) && (at == text || i > 0);) {
             const char *end = noise[i][0] == '_' ? strstr(at, "::") : NULL;
@@ -39,7 +50,8 @@ static void read_variables(gsp_interface *interface, const gsp_ptx_module *modul
         const gsp_ptx_variable *declared = &module->variables[i];
         if (!is_data(declared))
             continue;
-        const char *mark = declared->space == GSP_PTX_CONST && !declared->has_initializer
+        const char *mark = declared->space == GSP_PTX_CONST && !declared->has_initializer &&
+                                   declared->linkage != GSP_PTX_EXTERN
                                ? gsp_arena_printf(arena, ZEROED_MARK "%s\n", declared->name)
                                : NULL;
         interface->variables[interface->variable_count++] =

@@ -1,18 +1,23 @@
 libinternal_la_SOURCES += \
+	src/compile/archive.c \
 	src/compile/backend.h \
 	src/compile/compile.c src/compile/compile.h \
 	src/compile/flags.c src/compile/flags.h \
 	src/compile/includes.c src/compile/includes.h \
 	src/compile/interface.c src/compile/interface.h \
+	src/compile/link.c src/compile/link.h \
 	src/compile/lookup.c \
 	src/compile/nvcc.c \
+	src/compile/nvjitlink.c \
+	src/compile/nvlink.c \
 	src/compile/nvrtc.c \
 	src/compile/nvrtc_library.c src/compile/nvrtc_library.h \
 	src/compile/parameter.c src/compile/parameter.h \
 	src/compile/precompiled.c src/compile/precompiled.h \
 	src/compile/probe.c src/compile/probe.h \
 	src/compile/toolkit.c src/compile/toolkit.h \
-	src/compile/unit.c src/compile/unit.h
+	src/compile/unit.c src/compile/unit.h \
+	src/compile/workshop.c src/compile/workshop.h
 
 NVRTC_INCLUDES = \
 	src/compile/nvrtc-include/assert.h \

@@ -18,6 +18,7 @@ typedef struct job {
     gsp_nvrtc nvrtc;
     gsp_arena arena;
     gsp_texts options, header_names, header_texts;
+    bool makes_lto;
 } job;
 
 static bool is_one_of(const char *flag, const char *const *prefixes) {
@@ -81,6 +82,8 @@ static void prepare(job *work, const char *arch, bool cubin) {
     gsp_texts_add(&work->options,
                   gsp_arena_printf(&work->arena, "-arch=%s_%s", cubin ? "sm" : "compute", arch));
     gsp_texts_add(&work->options, "-default-device");
+    if (unit->request.product != GSP_WHOLE_CUBIN)
+        gsp_texts_add(&work->options, "-rdc=true");
     /* Its own cache would start the driver, which a later fork() does not survive. */
     if (work->nvrtc.version >= FIRST_WITH_CACHE)
         gsp_texts_add(&work->options, "--no-cache");
@@ -113,6 +116,16 @@ static void fetch_text(gsp_nvrtc_program *program, gsp_nvrtc_size_getter *get_si
     gsp_buffer_truncate(text, strlen(gsp_buffer_text(text)));
 }
 
+static void fetch_code(job *work, gsp_nvrtc_program *program) {
+    const gsp_nvrtc *nvrtc = &work->nvrtc;
+    gsp_code *code = &work->compilation->code;
+    if (!work->makes_lto)
+        fetch_text(program, nvrtc->GetPTXSize, nvrtc->GetPTX, &code->ptx);
+    gsp_buffer_truncate(&code->cubin, 0);
+    fetch(program, work->makes_lto ? nvrtc->GetLTOIRSize : nvrtc->GetCUBINSize,
+          work->makes_lto ? nvrtc->GetLTOIR : nvrtc->GetCUBIN, &code->cubin);
+}
+
 /* `extra` is NULL or one more option. Returns NVRTC's result. */
 static int run(job *work, const char *text, const char *extra) {
     const gsp_nvrtc *nvrtc = &work->nvrtc;
@@ -136,10 +149,8 @@ static int run(job *work, const char *text, const char *extra) {
                                    (const char **)work->options.items.data);
     gsp_neutral_leave(&outer);
     fetch_text(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog, &compilation->log);
-    if (result == GSP_NVRTC_SUCCESS) {
-        fetch_text(program, nvrtc->GetPTXSize, nvrtc->GetPTX, &compilation->code.ptx);
-        fetch(program, nvrtc->GetCUBINSize, nvrtc->GetCUBIN, &compilation->code.cubin);
-    }
+    if (result == GSP_NVRTC_SUCCESS)
+        fetch_code(work, program);
     nvrtc->DestroyProgram(&program);
     gsp_buffer_truncate(&work->options.items, options_size);
     return result;
@@ -175,7 +186,7 @@ static int precompile(job *work, const gsp_digest *key) {
     descriptor = descriptor >= 0 ? descriptor : GSP_NOT_PRECOMPILED;
     gsp_precompiled_deliver(work->compilation->precompiled, key, descriptor);
     gsp_scratch_dir_remove(directory);
-    gsp_code_free(&work->compilation->code);
+
     return descriptor;
 }
 
@@ -208,6 +219,12 @@ static gsp_outcome compile(gsp_compilation *compilation, const char *arch, bool 
         return GSP_BROKEN;
     prepare(&work, arch, cubin);
     int result = run_with_precompiled(&work);
+    /* NVRTC gives PTX or LTO input, never both. */
+    work.makes_lto = cubin && work.unit->request.product == GSP_LTO_INPUT;
+    if (result == GSP_NVRTC_SUCCESS && work.makes_lto) {
+        gsp_texts_add(&work.options, "-dlto");
+        result = run_with_precompiled(&work);
+    }
     gsp_buffer_free(&work.options.items);
     gsp_buffer_free(&work.header_names.items);
     gsp_buffer_free(&work.header_texts.items);

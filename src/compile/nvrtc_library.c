@@ -6,22 +6,21 @@
 
 #define ENTRY(name)                                                                                \
     { "nvrtc" #name, offsetof(gsp_nvrtc, name) }
-
-static const struct entry {
-    const char *symbol;
-    size_t offset;
-} entries[] = {ENTRY(Version),
-               ENTRY(GetNumSupportedArchs),
-               ENTRY(GetSupportedArchs),
-               ENTRY(CreateProgram),
-               ENTRY(DestroyProgram),
-               ENTRY(CompileProgram),
-               ENTRY(GetProgramLogSize),
-               ENTRY(GetPTXSize),
-               ENTRY(GetCUBINSize),
-               ENTRY(GetProgramLog),
-               ENTRY(GetPTX),
-               ENTRY(GetCUBIN)};
+static const gsp_entry_point entries[] = {ENTRY(Version),
+                                          ENTRY(GetNumSupportedArchs),
+                                          ENTRY(GetSupportedArchs),
+                                          ENTRY(CreateProgram),
+                                          ENTRY(DestroyProgram),
+                                          ENTRY(CompileProgram),
+                                          ENTRY(GetProgramLogSize),
+                                          ENTRY(GetPTXSize),
+                                          ENTRY(GetCUBINSize),
+                                          ENTRY(GetLTOIRSize),
+                                          ENTRY(GetProgramLog),
+                                          ENTRY(GetPTX),
+                                          ENTRY(GetCUBIN),
+                                          ENTRY(GetLTOIR),
+                                          {NULL, 0}};
 
 /* NVRTC asks the loader for this by name alone, and gets the one that is loaded already. */
 static void load_builtins(const char *nvrtc_path, int major, int minor) {
@@ -32,19 +31,9 @@ static void load_builtins(const char *nvrtc_path, int major, int minor) {
 }
 
 bool gsp_nvrtc_open(const gsp_toolkit *toolkit, gsp_nvrtc *nvrtc, gpuspec_error **err) {
-    if (!gsp_toolkit_need_nvrtc(toolkit, err))
+    if (!gsp_toolkit_need_nvrtc(toolkit, err) ||
+        !gsp_toolkit_bind(toolkit->nvrtc, entries, nvrtc, "GPUSPEC_COMPILER=nvcc", err))
         return false;
-    void *library = dlopen(toolkit->nvrtc, RTLD_LAZY | RTLD_LOCAL);
-    if (!library)
-        return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT,
-                        "cannot load NVRTC (%s); GPUSPEC_COMPILER=nvcc does without it", dlerror());
-    for (size_t i = 0; i < GSP_COUNT(entries); i++) {
-        void *address = dlsym(library, entries[i].symbol);
-        if (!address)
-            return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "%s lacks %s", toolkit->nvrtc,
-                            entries[i].symbol);
-        memcpy((char *)nvrtc + entries[i].offset, &address, sizeof address);
-    }
     int major = 0, minor = 0;
     nvrtc->Version(&major, &minor);
     nvrtc->version = 1000 * major + 10 * minor;

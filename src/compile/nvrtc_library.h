@@ -20,8 +20,8 @@ typedef struct gsp_nvrtc {
                          const char *const *header_names);
     int (*DestroyProgram)(gsp_nvrtc_program **program);
     int (*CompileProgram)(gsp_nvrtc_program *program, int option_count, const char *const *options);
-    gsp_nvrtc_size_getter *GetProgramLogSize, *GetPTXSize, *GetCUBINSize;
-    gsp_nvrtc_getter *GetProgramLog, *GetPTX, *GetCUBIN;
+    gsp_nvrtc_size_getter *GetProgramLogSize, *GetPTXSize, *GetCUBINSize, *GetLTOIRSize;
+    gsp_nvrtc_getter *GetProgramLog, *GetPTX, *GetCUBIN, *GetLTOIR;
 } gsp_nvrtc;
 
 /* The library is loaded once and stays. */

@@ -61,8 +61,9 @@ void gsp_list_declared_kernels(gsp_arena *arena, const char *text, gsp_texts *na
     }
 }
 
+/* It is inline, since two units of one program may probe the same kernel. */
 static void append_probe_head(gsp_buffer *text, const char *kernel) {
-    gsp_buffer_puts(text, "__device__ __attribute__((used)) void *" PROBE_PREFIX);
+    gsp_buffer_puts(text, "inline __device__ __attribute__((used)) void *" PROBE_PREFIX);
     for (const char *c = kernel; *c; c++)
         gsp_buffer_printf(text, "%02x", (unsigned char)*c);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -44,13 +45,13 @@ static const char *follow_links(gsp_arena *arena, const char *nvcc) {
                : nvcc;
 }
 
-static const char *find_nvrtc(gsp_arena *arena, const char *root) {
+static const char *find_library(gsp_arena *arena, const char *root, const char *library) {
     static const char *const directories[] = {"lib64", "lib", TARGET_DIR "/lib", DEBIAN_LIB};
-    static const int majors[] = {13, 12};
+    static const char *const versions[] = {".13", ".12", NULL}, *const none[] = {"", NULL};
     for (size_t i = 0; i < GSP_COUNT(directories); i++)
-        for (size_t j = 0; j < GSP_COUNT(majors); j++) {
+        GSP_EACH_TEXT(version, gsp_ends_with(library, ".so") ? versions : none) {
             const char *name =
-                gsp_arena_printf(arena, "%s/libnvrtc.so.%d", directories[i], majors[j]);
+                gsp_arena_printf(arena, "%s/%s%s", directories[i], library, *version);
             const char *path = name ? existing(arena, root, name) : NULL;
             if (path)
                 return path;
@@ -58,10 +59,29 @@ static const char *find_nvrtc(gsp_arena *arena, const char *root) {
     return NULL;
 }
 
+const char *gsp_toolkit_library(const gsp_toolkit *toolkit, gsp_arena *arena, const char *name) {
+    return find_library(arena, toolkit->root, name);
+}
+
+bool gsp_toolkit_bind(const char *path, const gsp_entry_point *entries, void *table,
+                      const char *alternative, gpuspec_error **err) {
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "cannot load %s; %s does without it", dlerror(),
+                        alternative);
+    for (; entries->symbol; entries++) {
+        void *address = dlsym(library, entries->symbol);
+        if (!address)
+            return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "%s lacks %s", path, entries->symbol);
+        memcpy((char *)table + entries->offset, &address, sizeof address);
+    }
+    return true;
+}
+
 /* A machine may have NVRTC and no nvcc. */
 static const char *find_root_of_nvrtc(gsp_arena *arena) {
     for (size_t i = 0; i < GSP_COUNT(root_variables); i++)
-        if (find_nvrtc(arena, getenv(root_variables[i])))
+        if (find_library(arena, getenv(root_variables[i]), "libnvrtc.so"))
             return gsp_path_absolute(arena, getenv(root_variables[i]));
     return DEFAULT_ROOT;
 }
@@ -109,7 +129,9 @@ bool gsp_toolkit_find(gsp_toolkit *toolkit, const char *chosen_nvcc, gpuspec_err
                        : chosen_nvcc ? NULL
                                      : find_root_of_nvrtc(arena);
     toolkit->ptxas = existing(arena, bin, "ptxas");
-    toolkit->nvrtc = find_nvrtc(arena, root);
+    toolkit->nvlink = existing(arena, bin, "nvlink");
+    toolkit->root = root;
+    toolkit->nvrtc = find_library(arena, root, "libnvrtc.so");
     toolkit->include_dirs = list_include_dirs(arena, root);
     if (root && toolkit->nvcc)
         stamp_nvcc(toolkit, root);

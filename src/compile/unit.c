@@ -14,7 +14,7 @@ static const char *const flag_variables[] = {
 static const char *const path_variables[] = {"CPATH", "CPLUS_INCLUDE_PATH"};
 
 static gsp_compiler choose_compiler(const gsp_unit_request *request) {
-    if (request->source->origin->language == GSP_PTX)
+    if (request->source->origin->language == GSP_PTX || request->product == GSP_HOST_OBJECT)
         return GSP_NVCC;
     if (request->compiler != GSP_ANY_COMPILER)
         return request->compiler;
@@ -115,7 +115,7 @@ static bool add_probes(gsp_unit *unit, gpuspec_error **err) {
 static void finish_key(gsp_unit *unit) {
     const gsp_unit_request *request = &unit->request;
     gsp_digest *key = &unit->key;
-    int64_t choices[] = {unit->language, request->compiler, request->wants_cubin,
+    int64_t choices[] = {unit->language, request->compiler, request->product, request->wants_cubin,
                          request->for_device};
     gsp_digest_add_text(key, PACKAGE_VERSION);
     gsp_digest_add(key, choices, sizeof choices);

@@ -9,13 +9,22 @@
 
 typedef enum gsp_compiler { GSP_ANY_COMPILER, GSP_NVCC, GSP_NVRTC } gsp_compiler;
 
+/* What a compiler makes besides PTX. All but the first have relocatable PTX. */
+typedef enum gsp_product {
+    GSP_WHOLE_CUBIN,
+    GSP_RELOCATABLE_CUBIN,
+    GSP_LTO_INPUT,
+    GSP_HOST_OBJECT
+} gsp_product;
+
 typedef struct gsp_unit_request {
     const gsp_source *source;
     const gsp_toolkit *toolkit;
     const gsp_target *target;
     const char *kernel; /* NULL, or one more name to probe */
     gsp_compiler compiler;
-    bool wants_cubin;
+    gsp_product product;
+    bool wants_cubin;     /* the product, and not only PTX */
     bool for_device;      /* the target is a GPU at hand, whose driver can finish older PTX */
     bool wants_lines;     /* in the PTX, leading to the template */
     const char *keep_dir; /* NULL, or where the text goes if line information is asked for */

@@ -23,7 +23,7 @@ static const char *misuse_of(const gpuspec_field *field) {
         return "has names but is not an integer";
     if (field->fields && field->data.type != GPUSPEC_STRUCT)
         return "has a table of its own but is not a struct";
-    if (!field->fields && field->data.type == GPUSPEC_STRUCT)
+    if (!field->fields && field->data.type == GPUSPEC_STRUCT && field->layout != GPUSPEC_ADDRESSED_)
         return "is no number or string: use GPUSPEC_NESTED for a struct, GPUSPEC_ARRAY for an "
                "array or GPUSPEC_POINTER for a pointer";
     return gsp_is_identifier(field->name) ? NULL : "is not a plain member: use GPUSPEC_NESTED";
@@ -144,6 +144,8 @@ bool gsp_fields_append_key(gsp_key *key, const gpuspec_field *fields, const void
             append_number(key, (const char *)config + field->data.offset, field->data.size);
             continue;
         }
+        if (field->layout == GPUSPEC_ADDRESSED_)
+            continue;
         span at;
         if (!locate(field, config, &at, NULL))
             return false;
@@ -216,6 +218,8 @@ bool gsp_fields_read(gsp_arena *arena, const gpuspec_field *fields, const void *
         return gsp_fail_memory(err);
     for (const gpuspec_field *field = fields; field->name; field++) {
         span at;
+        if (field->layout == GPUSPEC_ADDRESSED_)
+            continue;
         if (!locate(field, config, &at, err))
             return false;
         if (at.ndim == 0 && field->data.type == GPUSPEC_STRING && !text_at(field, at.data, &length))

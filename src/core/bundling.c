@@ -58,7 +58,7 @@ static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **
                              .source = gsp_order_bundle_digest(order),
                              .arch = order->target.name,
                              .config = order->config,
-                             .shapes = order->source.shapes,
+                             .shapes = order->shapes,
                              .ptx = gsp_part_of(&module->code.ptx),
                              .cubin = gsp_part_of(&module->code.cubin)};
     /* Better to learn now than on the machine with no compiler that a kernel is missing. */

@@ -6,25 +6,29 @@
 
 enum { DUMP_KEY_LENGTH = 12 };
 
-bool gsp_order_unit(gsp_order *order, const char *probed, gsp_unit *unit, gpuspec_error **err) {
+bool gsp_order_unit(gsp_order *order, const gsp_source *source, const char *probed,
+                    gsp_product product, gsp_unit *unit, gpuspec_error **err) {
     *unit = (gsp_unit){0};
     gpuspec_context *context = order->program->context;
     const gpuspec_context_options *options = &context->settings.options;
-    gsp_unit_request request = {.source = gsp_order_source(order, err),
+    gsp_unit_request request = {.source = source,
+                                .toolkit = gsp_context_toolkit(context, err),
                                 .target = &order->target,
                                 .kernel = probed,
                                 .compiler = context->settings.compiler,
+                                .product = product,
                                 .for_device = order->for_device,
-                                .wants_lines = order->for_device && context->device.info.emulated,
+                                .wants_lines = gsp_order_is_emulated(order),
                                 .keep_dir =
                                     options->dump_dir ? options->dump_dir : options->cache_dir};
-    if (!request.source || !(request.toolkit = gsp_context_toolkit(context, err)))
+    if (!request.toolkit)
         return false;
     /* With no device to load it, only assembling can tell whether PTX, inline too, is right. */
-    request.wants_cubin = order->for_device ? !request.wants_lines && !context->settings.loads_ptx
-                                            : order->purpose == GSP_FOR_CUBIN ||
-                                                  order->program->origin.language == GSP_CUDA_C ||
-                                                  request.toolkit->ptxas;
+    request.wants_cubin =
+        order->for_device
+            ? !request.wants_lines && (!context->settings.loads_ptx || product != GSP_WHOLE_CUBIN)
+            : order->purpose == GSP_FOR_CUBIN || source->origin->language == GSP_CUDA_C ||
+                  request.toolkit->ptxas;
     return gsp_unit_prepare(unit, &request, err);
 }
 
@@ -62,14 +66,14 @@ static void keep_for_debuggers(gpuspec_context *context, const gsp_unit *unit) {
         gsp_cache_account(&context->cache, strlen(unit->request.source->text));
 }
 
-static bool compile(gsp_order *order, const gsp_unit *unit, gsp_code *code, gpuspec_error **err) {
+static bool compile(const gsp_job *job, gsp_code *code, gpuspec_error **err) {
+    gsp_order *order = job->order;
+    const gsp_unit *unit = job->units;
     gpuspec_context *context = order->program->context;
     const gsp_log *log = &context->settings.log;
-    const char *name = order->program->origin.options.name;
-    gsp_compilation compilation = {.unit = unit,
-                                   .precompiled = &context->precompiled,
-                                   .timeout_seconds = context->settings.options.compile_seconds,
-                                   .cancel = &order->cancel};
+    const char *name = job->name;
+    gsp_compilation compilation = {
+        .unit = unit, .precompiled = &context->precompiled, .patience = gsp_order_patience(order)};
     double start = gsp_now();
     bool compiled = gsp_compile(&compilation, err);
     double seconds = gsp_now() - start;
@@ -91,34 +95,56 @@ static bool compile(gsp_order *order, const gsp_unit *unit, gsp_code *code, gpus
     return compiled;
 }
 
-bool gsp_order_code(gsp_order *order, const gsp_unit *unit, gsp_code *code, bool *from_disk,
-                    gpuspec_error **err) {
-    gpuspec_context *context = order->program->context;
-    const char *name = order->program->origin.options.name;
-    bool cacheable =
-        unit->key_is_complete && (unit->language == GSP_CUDA_C || unit->request.wants_cubin);
-    gsp_lease *lease = NULL;
+gsp_job gsp_compile_job(gsp_order *order, const gsp_unit *unit) {
+    return (gsp_job){.order = order,
+                     .name = unit->request.source->origin->options.name,
+                     .key = unit->key,
+                     .cacheable = unit->key_is_complete &&
+                                  (unit->language == GSP_CUDA_C || unit->request.wants_cubin),
+                     .units = unit,
+                     .unit_count = 1,
+                     .make = compile};
+}
+
+static void announce(gpuspec_context *context, const gsp_unit *unit) {
+    const gsp_source *source = unit->request.source;
     if (!unit->key_is_complete)
         gsp_log_write(
             &context->settings.log, GPUSPEC_LOG_INFO,
             "%s is not kept on disk, since an #include of a macro, or a flag, hides what it reads",
-            name);
-    dump(context, unit, unit->language == GSP_PTX ? "ptx" : "cu", unit->request.source->text);
+            source->origin->options.name);
+    dump(context, unit, unit->language == GSP_PTX ? "ptx" : "cu", source->text);
     keep_for_debuggers(context, unit);
-    *from_disk = cacheable && !order->skips_disk &&
-                 gsp_cache_get_or_lease(&context->cache, &unit->key, &order->cancel, code, &lease);
+}
+
+static bool is_current(const gsp_job *job) {
+    for (size_t i = 0; i < job->unit_count; i++)
+        if (job->units[i].body && !gsp_unit_is_current(&job->units[i]))
+            return false;
+    return true;
+}
+
+bool gsp_job_run(const gsp_job *job, gsp_code *code, bool *from_disk, gpuspec_error **err) {
+    gsp_order *order = job->order;
+    gpuspec_context *context = order->program->context;
+    gsp_lease *lease = NULL;
+    for (size_t i = 0; i < job->unit_count; i++)
+        if (job->units[i].body)
+            announce(context, &job->units[i]);
+    *from_disk = job->cacheable && !order->skips_disk &&
+                 gsp_cache_get_or_lease(&context->cache, &job->key, &order->cancel, code, &lease);
     context->counters[GPUSPEC_DISK_HITS] += *from_disk;
     if (*from_disk)
-        gsp_log_write(&context->settings.log, GPUSPEC_LOG_DEBUG, "found %s on disk as %s", name,
-                      gsp_digest_to_hex(&unit->key).text);
+        gsp_log_write(&context->settings.log, GPUSPEC_LOG_DEBUG, "found %s on disk as %s",
+                      job->name, gsp_digest_to_hex(&job->key).text);
     bool made =
         *from_disk || (gsp_cancelled(&order->cancel)
                            ? gsp_fail(err, GPUSPEC_ERROR_CANCELLED, "the build was cancelled")
-                           : compile(order, unit, code, err));
-    if (made && !*from_disk && cacheable && gsp_unit_is_current(unit))
-        gsp_cache_put(&context->cache, &unit->key, code);
+                           : job->make(job, code, err));
+    if (made && !*from_disk && job->cacheable && is_current(job))
+        gsp_cache_put(&context->cache, &job->key, code);
     gsp_lease_release(lease);
-    if (made && unit->language == GSP_CUDA_C)
-        dump(context, unit, "ptx", gsp_buffer_text(&code->ptx));
+    if (made && job->make == compile && job->units->language == GSP_CUDA_C)
+        dump(context, job->units, "ptx", gsp_buffer_text(&code->ptx));
     return made;
 }

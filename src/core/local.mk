@@ -5,9 +5,11 @@ libinternal_la_SOURCES += \
 	src/core/context.c src/core/context.h \
 	src/core/describe.c \
 	src/core/kernel.c src/core/kernel.h \
+	src/core/linking.c \
 	src/core/memory.c \
 	src/core/order.c src/core/order.h \
 	src/core/program.c src/core/program.h \
 	src/core/resolve.c \
 	src/core/settings.c src/core/settings.h \
+	src/core/sources.c \
 	src/core/variant.c src/core/variant.h

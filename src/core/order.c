@@ -39,13 +39,6 @@ static bool read_config(gsp_order *order, const gpuspec_variant *variant, gpuspe
     return read && gsp_arena_ok(&order->arena, err);
 }
 
-static bool generate(gsp_order *order, const void *config_struct, gpuspec_error **err) {
-    gsp_source_destroy(&order->source);
-    order->has_source = gsp_generate(&order->program->origin, &order->target, &order->config,
-                                     config_struct, &order->source, err);
-    return order->has_source;
-}
-
 bool gsp_order_init(gsp_order *order, gpuspec_program *program, const gpuspec_variant *given,
                     gsp_purpose purpose, gpuspec_error **err) {
     *order = (gsp_order){.program = program,
@@ -58,16 +51,12 @@ bool gsp_order_init(gsp_order *order, gpuspec_program *program, const gpuspec_va
         gsp_arena_text(&order->arena, variant.kernel && *variant.kernel ? variant.kernel : NULL);
     /* A callback runs now, while the caller's struct is there. */
     return read_config(order, &variant, err) && choose_target(order, variant.arch, err) &&
-           (!program->origin.options.generator || generate(order, variant.config, err));
+           (!program->origin.options.generator || gsp_order_generate(order, variant.config, err));
 }
 
 void gsp_order_destroy(gsp_order *order) {
-    gsp_source_destroy(&order->source);
+    gsp_order_drop_sources(order);
     gsp_arena_free(&order->arena);
-}
-
-const gsp_source *gsp_order_source(gsp_order *order, gpuspec_error **err) {
-    return order->has_source || generate(order, NULL, err) ? &order->source : NULL;
 }
 
 const char *gsp_order_instantiation(const gsp_order *order) {
@@ -76,6 +65,6 @@ const char *gsp_order_instantiation(const gsp_order *order) {
 
 gsp_digest_hex gsp_order_bundle_digest(const gsp_order *order) {
     const gsp_origin *origin = &order->program->origin;
-    return gsp_bundle_source_digest(origin, origin->options.generator ? order->source.text
+    return gsp_bundle_source_digest(origin, origin->options.generator ? order->sources->text
                                                                       : origin->options.source);
 }

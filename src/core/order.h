@@ -15,8 +15,11 @@ typedef struct gsp_order {
     bool for_device; /* the target is the device at hand */
     bool skips_disk; /* its entry there proved bad */
     gsp_cancel cancel;
-    bool has_source;
-    gsp_source source;
+    /* Once generated: the main unit's, then one for each input, with no origin if it is compiled.
+     */
+    gsp_source *sources;
+    size_t source_count;
+    gsp_shapes shapes; /* of them all */
     gsp_arena arena;
 } gsp_order;
 
@@ -25,10 +28,16 @@ bool gsp_order_init(gsp_order *order, gpuspec_program *program, const gpuspec_va
                     gsp_purpose purpose, gpuspec_error **err);
 void gsp_order_destroy(gsp_order *order);
 
-/* Generates it at first need. */
-const gsp_source *gsp_order_source(gsp_order *order, gpuspec_error **err);
+/* sources.c. Generating again does nothing. `config_struct` is for a callback, and may be NULL. */
+bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err);
+void gsp_order_drop_sources(gsp_order *order);
+
 /* The kernel's name if the compiler must be told of it, else NULL. */
 const char *gsp_order_instantiation(const gsp_order *order);
 gsp_digest_hex gsp_order_bundle_digest(const gsp_order *order);
+
+static inline bool gsp_order_is_emulated(const gsp_order *order) {
+    return order->for_device && order->program->context->device.info.emulated;
+}
 
 #endif

@@ -147,10 +147,12 @@ bool gpuspec_program_set_variable(gpuspec_program *program, const char *name, co
 static bool append_output(gsp_order *order, gpuspec_format format, gsp_buffer *output,
                           gpuspec_error **err) {
     if (format == GPUSPEC_SOURCE) {
-        const gsp_source *source = gsp_order_source(order, err);
-        gsp_buffer_puts(output, source ? source->text : "");
-        return source;
+        bool generated = gsp_order_generate(order, NULL, err);
+        gsp_buffer_puts(output, generated ? order->sources->text : "");
+        return generated;
     }
+    if (format > GPUSPEC_CUBIN)
+        return gsp_order_library(order, format, output, err);
     gsp_variant *variant = gsp_variant_obtain(order, gsp_order_instantiation(order), err);
     if (!variant)
         return false;
@@ -158,6 +160,8 @@ static bool append_output(gsp_order *order, gpuspec_format format, gsp_buffer *o
         format == GPUSPEC_PTX ? &variant->module.code.ptx : &variant->module.code.cubin;
     bool found =
         !order->kernel || gsp_interface_find_entry(&variant->module.interface, order->kernel, err);
+    found = found && (code->size || gsp_fail(err, GPUSPEC_ERROR_TOOLKIT,
+                                             "linking a cubin needs the toolkit's nvlink"));
     gsp_buffer_append(output, code->data, code->size);
     gsp_variant_release(variant);
     return found;
@@ -170,7 +174,7 @@ char *gpuspec_program_output(gpuspec_program *program, const gpuspec_variant *va
     gsp_order order;
     gsp_buffer output = {0};
     bool made = gsp_order_init(&order, program, variant,
-                               format == GPUSPEC_CUBIN ? GSP_FOR_CUBIN : GSP_FOR_TEXT, err) &&
+                               format >= GPUSPEC_CUBIN ? GSP_FOR_CUBIN : GSP_FOR_TEXT, err) &&
                 append_output(&order, format, &output, err) && gsp_buffer_ok(&output, err);
     gsp_order_destroy(&order);
     if (!made)

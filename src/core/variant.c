@@ -1,7 +1,5 @@
 #include "core/variant.h"
 
-#include "core/code.h"
-
 #include <stdlib.h>
 
 /* The caller holds the program's lock. */
@@ -28,6 +26,9 @@ void gsp_variant_release(gsp_variant *variant) {
     pthread_mutex_unlock(&program->lock);
     if (!last)
         return;
+    for (size_t i = 0; i < GSP_BUFFER_COUNT(&variant->parts, gsp_variant *); i++)
+        gsp_variant_release(((gsp_variant **)variant->parts.data)[i]);
+    gsp_buffer_free(&variant->parts);
     gsp_module_destroy(&variant->module);
     gpuspec_error_clear(&variant->error);
     free(variant);
@@ -78,13 +79,14 @@ static gsp_variant *claim(gsp_order *order, const gsp_digest *key, bool *is_new,
 }
 
 /* Call it with the code filled in, or the error set. A failure is not kept, so it can be mended. */
-static gsp_variant *end(gsp_variant *variant, gpuspec_error **err) {
+static gsp_variant *end(gsp_variant *variant, bool is_part, gpuspec_error **err) {
     gpuspec_program *program = variant->program;
     gsp_module *module = &variant->module;
-    bool ready = !variant->error && gsp_buffer_ok(&module->code.ptx, &variant->error) &&
-                 gsp_buffer_ok(&module->code.cubin, &variant->error) &&
-                 gsp_interface_read(&module->interface, gsp_buffer_text(&module->code.ptx),
-                                    module->code.ptx.size, &variant->error);
+    const char *ptx = gsp_buffer_text(&module->code.ptx);
+    bool ready =
+        !variant->error && gsp_buffer_ok(&module->code.ptx, &variant->error) &&
+        gsp_buffer_ok(&module->code.cubin, &variant->error) &&
+        (is_part || gsp_interface_read(&module->interface, ptx, strlen(ptx), &variant->error));
     pthread_mutex_lock(&program->lock);
     variant->ended = true;
     if (!ready)
@@ -98,14 +100,33 @@ static gsp_variant *end(gsp_variant *variant, gpuspec_error **err) {
     return NULL;
 }
 
-gsp_variant *gsp_variant_obtain(gsp_order *order, const char *probed, gpuspec_error **err) {
-    gsp_unit unit;
+gsp_variant *gsp_variant_of_job(const gsp_job *job, bool is_part, gpuspec_error **err) {
     bool is_new = false;
-    gsp_variant *variant =
-        gsp_order_unit(order, probed, &unit, err) ? claim(order, &unit.key, &is_new, err) : NULL;
-    if (variant && is_new) {
-        gsp_order_code(order, &unit, &variant->module.code, &variant->from_disk, &variant->error);
-        variant = end(variant, err);
+    gsp_digest key = job->key;
+    gsp_digest_add_number(&key, is_part);
+    gsp_variant *variant = claim(job->order, &key, &is_new, err);
+    if (!variant || !is_new)
+        return variant;
+    gsp_job_run(job, &variant->module.code, &variant->from_disk, &variant->error);
+    if (job->holds) {
+        variant->parts = *job->holds;
+        *job->holds = (gsp_buffer){0};
+    }
+    return end(variant, is_part, err);
+}
+
+gsp_variant *gsp_variant_obtain(gsp_order *order, const char *probed, gpuspec_error **err) {
+    if (!gsp_order_generate(order, NULL, err))
+        return NULL;
+    bool is_linked = gsp_order_needs_link(order);
+    if (is_linked && order->purpose != GSP_FOR_TEXT)
+        return gsp_variant_link(order, probed, err);
+    gsp_unit unit;
+    gsp_variant *variant = NULL;
+    if (gsp_order_unit(order, order->sources, probed,
+                       is_linked ? GSP_RELOCATABLE_CUBIN : GSP_WHOLE_CUBIN, &unit, err)) {
+        gsp_job job = gsp_compile_job(order, &unit);
+        variant = gsp_variant_of_job(&job, false, err);
     }
     gsp_unit_destroy(&unit);
     return variant;
@@ -124,7 +145,7 @@ gsp_variant *gsp_variant_unbundle(gsp_order *order, const gsp_bundled *bundled,
     if (!context->device.info.emulated && !context->settings.loads_ptx)
         gsp_buffer_append(&variant->module.code.cubin, bundled->cubin.bytes, bundled->cubin.size);
     context->counters[GPUSPEC_BUNDLE_HITS]++;
-    return end(variant, err);
+    return end(variant, false, err);
 }
 
 bool gsp_variants_hold_all(gpuspec_program *program, gsp_held_variants *held, gpuspec_error **err) {

@@ -27,6 +27,11 @@
     X(ThreadExchangeStreamCaptureMode, "", CUstreamCaptureMode *)                                  \
     X(ModuleLoadData, "", CUmodule *, const void *)                                                \
     X(ModuleLoadDataEx, "", CUmodule *, const void *, unsigned, CUjit_option *, void **)           \
+    X(LinkCreate, "_v2", unsigned, CUjit_option *, void **, CUlinkState *)                         \
+    X(LinkAddData, "_v2", CUlinkState, CUjitInputType, void *, size_t, const char *, unsigned,     \
+      CUjit_option *, void **)                                                                     \
+    X(LinkComplete, "", CUlinkState, void **, size_t *)                                            \
+    X(LinkDestroy, "", CUlinkState)                                                                \
     X(ModuleUnload, "", CUmodule)                                                                  \
     X(ModuleGetFunction, "", CUfunction *, CUmodule, const char *)                                 \
     X(ModuleGetGlobal, "_v2", CUdeviceptr *, size_t *, CUmodule, const char *)                     \

@@ -4,6 +4,7 @@ libinternal_la_SOURCES += \
 	src/device/driver.c src/device/driver.h \
 	src/device/function.c src/device/function.h \
 	src/device/geometry.c src/device/geometry.h \
+	src/device/image.c src/device/image.h \
 	src/device/launch.c \
 	src/device/module.c src/device/module.h \
 	src/device/variables.c src/device/variables.h

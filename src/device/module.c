@@ -1,8 +1,8 @@
 #include "device/module.h"
 
-#include <stdlib.h>
+#include "device/image.h"
 
-enum { JIT_LOG_SIZE = 8192 };
+#include <stdlib.h>
 
 void gsp_module_destroy(gsp_module *module) {
     while (module->loads) {
@@ -13,45 +13,6 @@ void gsp_module_destroy(gsp_module *module) {
     }
     gsp_interface_destroy(&module->interface);
     gsp_code_free(&module->code);
-}
-
-static void report_refusal(const gsp_driver *driver, const gsp_code *code, CUresult result,
-                           gpuspec_error **err) {
-    int toolkit = gsp_code_toolkit_version(code);
-    if (toolkit > driver->version &&
-        (result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION || toolkit / 1000 > driver->version / 1000)) {
-        gpuspec_error_set(err, GPUSPEC_ERROR_TOOLKIT,
-                          "the driver, for CUDA %d.%d, cannot load code from CUDA %d.%d: update "
-                          "the driver, or set GPUSPEC_NVCC to an older toolkit's nvcc%s",
-                          driver->version / 1000, driver->version % 1000 / 10, toolkit / 1000,
-                          toolkit % 1000 / 10,
-                          toolkit / 1000 == driver->version / 1000
-                              ? ", or let it load a cubin (GPUSPEC_IMAGE=cubin)"
-                              : "");
-        return;
-    }
-    /* Only the longer call gives a log. */
-    char log[JIT_LOG_SIZE] = "";
-    CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    CUmodule loaded;
-    if (driver->ModuleLoadDataEx(&loaded, code->ptx.data, 2, options,
-                                 (void *[]){log, (void *)(sizeof log - 1)}) == CUDA_SUCCESS)
-        driver->ModuleUnload(loaded);
-    gsp_driver_report(driver, result, err, "cannot load the code%s%.*s", *log ? ": " : "",
-                      (int)strcspn(log, "\n"), log);
-    gsp_error_attach_log(err, log);
-}
-
-static bool load_code(const gsp_driver *driver, const gsp_code *code, CUmodule *handle,
-                      gpuspec_error **err) {
-    CUresult result = code->cubin.size ? driver->ModuleLoadData(handle, code->cubin.data)
-                                       : CUDA_ERROR_NO_BINARY_FOR_GPU;
-    /* The caller's context may be on a newer GPU than the cubin is for. */
-    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
-        result = driver->ModuleLoadData(handle, code->ptx.data);
-    if (result != CUDA_SUCCESS)
-        report_refusal(driver, code, result, err);
-    return result == CUDA_SUCCESS;
 }
 
 static gsp_load *find_load(const gsp_module *module, const gsp_scope *scope) {
@@ -68,7 +29,7 @@ bool gsp_module_is_loaded(const gsp_module *module, const gsp_scope *scope) {
 static gsp_load *add_load(gsp_module *module, const gsp_scope *scope, gpuspec_error **err) {
     gsp_load *load = calloc(1, sizeof *load + module->interface.variable_count * sizeof(bool));
     gsp_device_unload_orphans(scope);
-    if (!load || !load_code(&scope->device->driver, &module->code, &load->handle, err)) {
+    if (!load || !gsp_load_image(&scope->device->driver, &module->code, &load->handle, err)) {
         gsp_error_set_no_memory(err);
         free(load);
         return NULL;

@@ -148,37 +148,18 @@ static void declare_written_names(lua_State *lua, const char *text, const char *
         at += strlen(function);
         at += strspn(at, " \t(");
         if (*at == '"' || *at == '\'')
-            gsp_texts_add(&gsp_run_of(lua)->declared,
-                          gsp_need_memory(lua, gsp_arena_copy(&gsp_sandbox_of(lua)->arena, at + 1,
-                                                              gsp_word_length(at + 1))));
+            gsp_texts_add(
+                &gsp_run_of(lua)->declared,
+                gsp_need_memory(lua, gsp_arena_copy(&gsp_run_of(lua)->writer->source->arena, at + 1,
+                                                    gsp_word_length(at + 1))));
     }
 }
 
-static bool is_declared(const gsp_template_run *run, const char *name) {
-    const gpuspec_program_options *options = &run->writer->source->origin->options;
-    const char *expressions[] = {options->block, options->tile, options->grid, options->shared};
-    for (size_t i = 0; i < GSP_COUNT(expressions); i++)
-        if (expressions[i] && gsp_text_find_word(expressions[i], expressions[i], name))
-            return true;
-    return gsp_texts_contain(&run->declared, name);
-}
-
-void gsp_refuse_undeclared_names(lua_State *lua) {
+void gsp_declare_written_names(lua_State *lua) {
     gsp_template_run *run = gsp_run_of(lua);
-    const gsp_value *config = config_of(lua);
     for (size_t i = 0; i < gsp_texts_count(&run->texts); i++) {
         declare_written_names(lua, gsp_texts_at(&run->texts, i), "option");
         declare_written_names(lua, gsp_texts_at(&run->texts, i), "tune");
     }
-    gsp_need_memory(lua, run->texts.items.failed || run->declared.items.failed ? NULL : run);
-    for (size_t i = 0; i < config->count; i++) {
-        gsp_suggestion near = {.wanted = config->items[i].name};
-        if (is_declared(run, near.wanted))
-            continue;
-        for (size_t j = 0; j < gsp_texts_count(&run->declared); j++)
-            gsp_suggestion_offer(&near, gsp_texts_at(&run->declared, j));
-        gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "%s has no option %s%s%s%s", gsp_sandbox_of(lua)->name,
-                  near.wanted, near.best ? "; did you mean " : "", near.best ? near.best : "",
-                  near.best ? "?" : "");
-    }
+    gsp_need_memory(lua, run->texts.items.failed ? NULL : run);
 }

@@ -42,14 +42,20 @@ static const char *leading_includes(gsp_arena *arena, const char *text) {
     return gsp_arena_take(arena, &lines);
 }
 
-/* Some names are meant for the toolkit's headers, and must come before them. */
-static bool configures_toolkit(const gsp_value *config) {
+bool gsp_configures_toolkit(const char *name) {
     static const char *const prefixes[] = {"_",       "CUB_",        "CCCL_", "CUDA_",
                                            "THRUST_", "LIBCUDACXX_", "NDEBUG"};
+    for (size_t i = 0; i < GSP_COUNT(prefixes); i++)
+        if (gsp_starts_with(name, prefixes[i]))
+            return true;
+    return false;
+}
+
+/* Such names must come before the toolkit's headers. */
+static bool configures_toolkit(const gsp_value *config) {
     for (size_t i = 0; i < config->count; i++)
-        for (size_t j = 0; j < GSP_COUNT(prefixes); j++)
-            if (gsp_starts_with(config->items[i].name, prefixes[j]))
-                return true;
+        if (gsp_configures_toolkit(config->items[i].name))
+            return true;
     return false;
 }
 
@@ -78,7 +84,7 @@ bool gsp_generate(const gsp_origin *origin, const gsp_target *target, const gsp_
     gsp_neutral_leave(&outer);
     if (!gsp_writer_finish(&writer, err))
         return false;
-    bool plain = !origin->options.generator && !origin->options.is_template;
+    bool plain = gsp_origin_is_plain(origin);
     source->preamble =
         leading_includes(&source->arena, !plain                       ? source->text
                                          : configures_toolkit(config) ? ""

@@ -22,6 +22,7 @@ typedef struct gsp_source {
     const char *preamble; /* toolkit includes that may come first, whatever the config */
     const char *epilogue; /* checks that follow it, or NULL */
     const char *const *flags;
+    const char *const *declared; /* the names that a template reads from a config */
     gsp_shapes shapes;
     bool allow_nvrtc;
     gsp_arena arena;
@@ -31,6 +32,9 @@ typedef struct gsp_source {
 bool gsp_generate(const gsp_origin *origin, const gsp_target *target, const gsp_value *config,
                   const void *config_struct, gsp_source *source, gpuspec_error **err);
 void gsp_source_destroy(gsp_source *source);
+
+/* Whether a config's name is meant for the toolkit's headers. */
+bool gsp_configures_toolkit(const char *name);
 
 /* Overrides `shape` with the origin's expressions. */
 bool gsp_evaluate_shape(const gsp_origin *origin, const gsp_value *config, const gsp_shapes *shapes,

@@ -65,6 +65,10 @@ static bool read_source(gsp_arena *arena, gpuspec_program_options *options, gpus
     return options->source || options->generator;
 }
 
+gsp_language gsp_language_of(const char *name) {
+    return gsp_has_ending(name, ".ptx") || gsp_has_ending(name, ".ptx.tpl") ? GSP_PTX : GSP_CUDA_C;
+}
+
 bool gsp_origin_init(gsp_origin *origin, const gpuspec_program_options *options, gsp_limits limits,
                      gpuspec_error **err) {
     *origin = (gsp_origin){.limits = limits};
@@ -74,10 +78,10 @@ bool gsp_origin_init(gsp_origin *origin, const gpuspec_program_options *options,
         return false;
     if (!own->name)
         own->name = own->path ? own->path : own->shipped ? own->shipped : "source.cu";
-    own->is_template |= gsp_ends_with(own->name, ".tpl");
-    origin->language = gsp_ends_with(own->name, ".ptx") || gsp_ends_with(own->name, ".ptx.tpl")
-                           ? GSP_PTX
-                           : GSP_CUDA_C;
+    own->is_template |= gsp_has_ending(own->name, ".tpl");
+    origin->language = gsp_language_of(own->name);
+    const gpuspec_program_options given = *own;
+    own->link = NULL;
     own->include_dirs = list_directories(arena, own);
     own->flags = copy_texts(arena, own->flags);
     own->kernels = copy_texts(arena, own->kernels);
@@ -87,9 +91,13 @@ bool gsp_origin_init(gsp_origin *origin, const gpuspec_program_options *options,
         *texts[i] = gsp_arena_text(arena, *texts[i]);
     return gsp_arena_ok(arena, err) && read_source(arena, own, err) &&
            copy_headers(arena, &own->headers, err) &&
-           (!own->fields || gsp_fields_check(own->fields, err));
+           (!own->fields || gsp_fields_check(own->fields, err)) &&
+           gsp_origin_read_inputs(origin, &given, err);
 }
 
 void gsp_origin_destroy(gsp_origin *origin) {
+    for (size_t i = 0; i < origin->input_count; i++)
+        if (origin->inputs[i].origin)
+            gsp_origin_destroy(origin->inputs[i].origin);
     gsp_arena_free(&origin->arena);
 }

@@ -111,7 +111,7 @@ static void push_environment(lua_State *lua, int index) {
 static int include(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
     bool has_variables = !lua_isnoneornil(lua, 2);
-    luaL_argcheck(lua, gsp_ends_with(name, ".tpl"), 1,
+    luaL_argcheck(lua, gsp_has_ending(name, ".tpl"), 1,
                   "not a *.tpl file; #include takes the others");
     luaL_argexpected(lua, !has_variables || lua_istable(lua, 2), 2, "table");
     lua_file file = find_file(lua, name);
@@ -178,7 +178,7 @@ static int run_main_file(lua_State *lua) {
     luaL_setfuncs(lua, functions, 0);
     set_target(lua, writer->target);
     call_file(lua, &file, load_template(lua, &file));
-    gsp_refuse_undeclared_names(lua);
+    gsp_declare_written_names(lua);
     return 0;
 }
 
@@ -192,5 +192,5 @@ void gsp_run_template(gpuspec_writer *writer) {
     gsp_value *resolved = gsp_arena_take(&source->arena, &run.resolved);
     source->shapes.resolved = gsp_value_record(resolved, resolved ? count : 0);
     gsp_buffer_free(&run.texts.items);
-    gsp_buffer_free(&run.declared.items);
+    source->declared = gsp_texts_finish(&run.declared, &source->arena);
 }

@@ -25,7 +25,7 @@ void gsp_run_template(gpuspec_writer *writer);
 int gsp_lua_option(lua_State *lua);
 int gsp_lua_tune(lua_State *lua);
 int gsp_lua_constrain(lua_State *lua);
-void gsp_refuse_undeclared_names(lua_State *lua);
+void gsp_declare_written_names(lua_State *lua);
 
 /* emitting.c. The first two have the file's name as their upvalue. */
 int gsp_lua_put_text(lua_State *lua);

@@ -44,6 +44,10 @@ static const char *translate_text(const char *at, int line, gsp_buffer *chunk) {
 static bool translate_line(const char *text, const char *name, int line, gsp_buffer *chunk,
                            gpuspec_error **err) {
     const char *first = text + strspn(text, " \t");
+    if (gsp_starts_with(first, "$\xc2\xa0"))
+        return gsp_fail(err, GPUSPEC_ERROR_TEMPLATE,
+                        "%s:%d: a no-break space follows $; a line of Lua needs a plain one", name,
+                        line);
     /* Editors strip the space from an empty line of Lua. */
     if (*first == '$' && gsp_is_space(first[1])) {
         gsp_buffer_append(chunk, first + 1, strcspn(first + 1, "\n"));

@@ -5,16 +5,16 @@
 
 #include <stdio.h>
 
+/* Compilers copy the name into PTX with no escapes, where a quote would end it. */
 void gsp_append_line_directive(gsp_buffer *text, gsp_language language, const char *file,
                                int line) {
     gsp_buffer_printf(text, "#line %d \"", line);
     for (const char *c = file; *c; c++) {
-        bool plain =
-            (unsigned char)*c >= ' ' && (language == GSP_CUDA_C || (unsigned char)*c < 0x7f);
-        bool quoted = *c == '"' || *c == '\\';
-        if (quoted && language == GSP_CUDA_C)
+        bool plain = (unsigned char)*c >= ' ' &&
+                     (language == GSP_CUDA_C || ((unsigned char)*c < 0x7f && *c != '\\'));
+        if (plain && *c == '\\')
             gsp_buffer_putc(text, '\\');
-        gsp_buffer_putc(text, (char)(plain && (!quoted || language == GSP_CUDA_C) ? *c : '_'));
+        gsp_buffer_putc(text, (char)(*c == '"' ? '\'' : plain ? *c : '_'));
     }
     gsp_buffer_puts(text, "\"\n");
 }

@@ -194,7 +194,7 @@ static void follow(resolver *self, const declaration *it) {
         if (it->linkage == GSP_PTX_EXTERN && !agrees(it, definition))
             complain(self, "has different types in", it, definition);
         visit(self, definition);
-    } else if (is_import(self, it)) {
+    } else if (is_import(self, it) && !self->linker->is_partial) {
         complain(self, "is undefined, and wanted by", it, NULL);
         self->has_undefined = true;
     } else if (function) {

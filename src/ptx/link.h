@@ -9,10 +9,12 @@
 /* In the linked text, a unit's lines are named as this and the unit's name. */
 #define GSP_PTX_UNIT_PREFIX "PTX of "
 
-/* Set the first two fields and zero the rest. */
+/* Set the first three fields and zero the rest. */
 typedef struct gsp_ptx_linker {
     unsigned architecture;
     bool (*is_built_in)(const char *function); /* and so needs no definition */
+    bool is_partial; /* some units are known only to a later linker, so nothing counts as undefined
+                      */
     gsp_arena arena;
     gsp_buffer parts; /* of gsp_ptx_part */
 } gsp_ptx_linker;

@@ -17,6 +17,8 @@ gsp_digest_hex gsp_bundle_source_digest(const gsp_origin *origin, const char *te
         gsp_digest_add_text(&digest, header->name);
         gsp_digest_add_text(&digest, header->text);
     }
+    for (size_t i = 0; i < origin->input_count; i++)
+        gsp_digest_add(&digest, &origin->inputs[i].digest, sizeof digest);
     return gsp_digest_to_hex(&digest);
 }
 

@@ -1,0 +1,120 @@
+/* Generates each unit of an order, and gives each only the part of the config that it can read, so
+ * that a change recompiles only the units that it concerns. */
+#include "core/order.h"
+
+#include "compile/includes.h"
+
+static bool may_read(const gsp_includes *includes, const char *name) {
+    GSP_EACH_TEXT(text, includes->texts)
+    if (strstr(*text, name) || strstr(*text, "##"))
+        return true;
+    return includes->computed || gsp_configures_toolkit(name);
+}
+
+static bool narrow_config(gsp_order *order, const gsp_origin *origin, gsp_value *config,
+                          gpuspec_error **err) {
+    gsp_includes includes;
+    gsp_flags flags = {0};
+    gsp_arena *arena = &order->arena;
+    gsp_value *items = gsp_arena_alloc(arena, order->config.count, sizeof *items);
+    bool scanned =
+        gsp_flags_add(&flags, arena, origin->options.flags, err) && gsp_flags_ok(&flags, err);
+    GSP_EACH_TEXT(directory, origin->options.include_dirs)
+    gsp_texts_add(&flags.include_dirs, *directory);
+    gsp_search_path path = {origin->options.headers, gsp_texts_finish(&flags.include_dirs, arena),
+                            NULL};
+    gsp_buffer_puts(&flags.prologue, origin->options.source);
+    scanned = scanned &&
+              gsp_find_includes(arena, gsp_buffer_text(&flags.prologue), &path, &includes, err);
+    *config = (gsp_value){.items = items};
+    for (size_t i = 0; scanned && origin->language == GSP_CUDA_C && i < order->config.count; i++) {
+        const gsp_value *item = &order->config.items[i];
+        if (flags.hides_inputs || may_read(&includes, item->name) ||
+            (origin == &order->program->origin && gsp_starts_with(item->name, "block_size_")))
+            items[config->count++] = *item;
+    }
+    gsp_flags_free(&flags);
+    return scanned;
+}
+
+/* Adds the names that the unit reads to `declared`. */
+static bool generate_unit(gsp_order *order, const gsp_origin *origin, const void *config_struct,
+                          gsp_source *source, gsp_texts *declared, gpuspec_error **err) {
+    gsp_value config = order->config;
+    bool plain = gsp_origin_is_plain(origin);
+    if ((plain && order->program->origin.input_count &&
+         !narrow_config(order, origin, &config, err)) ||
+        !gsp_generate(origin, &order->target, &config, config_struct, source, err))
+        return false;
+    GSP_EACH_TEXT(name, source->declared)
+    gsp_texts_add(declared, *name);
+    for (size_t i = 0; plain && i < config.count; i++)
+        gsp_texts_add(declared, config.items[i].name);
+    return true;
+}
+
+static bool is_in_shape(const gpuspec_program_options *options, const char *name) {
+    const char *expressions[] = {options->block, options->tile, options->grid, options->shared};
+    for (size_t i = 0; i < GSP_COUNT(expressions); i++)
+        if (expressions[i] && gsp_text_find_word(expressions[i], expressions[i], name))
+            return true;
+    return false;
+}
+
+static bool check_names(const gsp_order *order, const gsp_texts *declared, gpuspec_error **err) {
+    const gpuspec_program_options *options = &order->program->origin.options;
+    for (size_t i = 0; options->is_template && !options->generator && i < order->config.count;
+         i++) {
+        gsp_suggestion near = {.wanted = order->config.items[i].name};
+        if (gsp_texts_contain(declared, near.wanted) || is_in_shape(options, near.wanted))
+            continue;
+        for (size_t j = 0; j < gsp_texts_count(declared); j++)
+            gsp_suggestion_offer(&near, gsp_texts_at(declared, j));
+        return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s has no option %s%s%s%s", options->name,
+                        near.wanted, near.best ? "; did you mean " : "", near.best ? near.best : "",
+                        near.best ? "?" : "");
+    }
+    return true;
+}
+
+/* The main unit's come first, and so win. */
+static void gather_shapes(gsp_order *order) {
+    gsp_buffer items = {0};
+    order->shapes = (gsp_shapes){0};
+    for (const gsp_source *source = order->sources; source < order->sources + order->source_count;
+         source++) {
+        gsp_buffer_append(&items, source->shapes.items, source->shapes.count * sizeof(gsp_shape));
+        order->shapes.resolved =
+            gsp_value_merge(&order->arena, &source->shapes.resolved, &order->shapes.resolved);
+    }
+    order->shapes.count = GSP_BUFFER_COUNT(&items, gsp_shape);
+    order->shapes.items = gsp_arena_take(&order->arena, &items);
+}
+
+void gsp_order_drop_sources(gsp_order *order) {
+    while (order->source_count)
+        gsp_source_destroy(&order->sources[--order->source_count]);
+}
+
+bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err) {
+    const gsp_origin *main = &order->program->origin;
+    gsp_texts declared = {0};
+    if (order->source_count)
+        return true;
+    order->sources = gsp_arena_alloc(&order->arena, 1 + main->input_count, sizeof(gsp_source));
+    bool generated = gsp_arena_ok(&order->arena, err);
+    for (size_t i = 0; generated && i <= main->input_count; i++) {
+        const gsp_origin *origin = i ? main->inputs[i - 1].origin : main;
+        order->source_count++;
+        generated = !origin ||
+                    generate_unit(order, origin, config_struct, &order->sources[i], &declared, err);
+    }
+    generated =
+        generated && gsp_buffer_ok(&declared.items, err) && check_names(order, &declared, err);
+    gsp_buffer_free(&declared.items);
+    if (generated)
+        gather_shapes(order);
+    else
+        gsp_order_drop_sources(order);
+    return generated && gsp_arena_ok(&order->arena, err);
+}

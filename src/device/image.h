@@ -1,0 +1,12 @@
+/* Hands compiled code to the driver in the best form that it will take. */
+#ifndef GSP_DEVICE_IMAGE_H
+#define GSP_DEVICE_IMAGE_H
+
+#include "compile/compile.h"
+#include "device/driver.h"
+
+/* Call it with a CUDA context current. */
+bool gsp_load_image(const gsp_driver *driver, const gsp_code *code, CUmodule *handle,
+                    gpuspec_error **err);
+
+#endif
