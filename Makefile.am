@@ -69,6 +69,7 @@ include src/generate/local.mk
 include src/compile/local.mk
 include src/store/local.mk
 include src/emulator/local.mk
+include src/cudart/local.mk
 include src/device/local.mk
 include src/core/local.mk
 include src/ops/local.mk

@@ -83,7 +83,10 @@ libemulator_la_CFLAGS = $(AM_CFLAGS) -ftree-vectorize -fno-math-errno -fno-trapp
 # The stand-in for NVIDIA's library stays off the system's library path.
 emulatordir = $(pkglibdir)/emulator
 emulator_LTLIBRARIES = src/emulator/libcuda.la
-src_emulator_libcuda_la_SOURCES = src/emulator/stand_in/covered.c src/emulator/stand_in/uncovered.c
+src_emulator_libcuda_la_SOURCES = \
+	src/emulator/stand_in/covered.c \
+	src/emulator/stand_in/private.c \
+	src/emulator/stand_in/uncovered.c
 src_emulator_libcuda_la_CPPFLAGS = $(libemulator_la_CPPFLAGS)
 src_emulator_libcuda_la_LIBADD = libemulator.la libptx.la libbase.la
 src_emulator_libcuda_la_LDFLAGS = -shared -no-undefined -version-info 1 -Wl,-Bsymbolic \
