@@ -20,3 +20,4 @@ demo: gpuspec examples/demo.example
 
 include examples/host/local.mk
 include examples/outside/local.mk
+include examples/emulator/local.mk

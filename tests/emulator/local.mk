@@ -20,3 +20,7 @@ CLEANFILES += tests/emulator/faults.lines.ptx
 EXTRA_DIST += tests/emulator/faults.cu
 %.lines.ptx: %.cu
 	$(AM_V_GEN)$(COMPILE_TO_PTX) -lineinfo
+
+EMULATED_PROGRAM_TESTS = tests/emulator/test_emulate.py tests/emulator/test_runtime.py
+TESTS += $(EMULATED_PROGRAM_TESTS)
+EXTRA_DIST += $(EMULATED_PROGRAM_TESTS) tests/emulator/workshop.py tests/emulator/runtime

@@ -1,0 +1,3 @@
+__device__ double f(double x) {
+    return x * x + 1;
+}
