@@ -92,8 +92,12 @@ using gpuspec_bare_ = typename std::remove_cv<typename std::remove_reference<T>:
 template <class T> inline const T *gpuspec_temporary_(const T &value) {
     return &value;
 }
+
+/* Leaving members out is the point of this macro, but -Wextra warns of it outside system headers.
+ * Before C++20, naming them is an extension. */
+#pragma GCC system_header
 #define GPUSPEC_OPTIONS_(type, ...)                                                                \
-    gpuspec_temporary_(type{.struct_size = sizeof(type), __VA_ARGS__})
+    gpuspec_temporary_(__extension__ type{.struct_size = sizeof(type), __VA_ARGS__})
 
 #else
 
