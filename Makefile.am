@@ -75,6 +75,7 @@ include src/core/local.mk
 include src/ops/local.mk
 include src/cli/local.mk
 include ptx-templates/local.mk
+include cmake/local.mk
 include tests/local.mk
 include examples/local.mk
 include bench/local.mk

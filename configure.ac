@@ -39,6 +39,7 @@ AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen is missing])])
 AC_SEARCH_LIBS([fma], [m], [], [AC_MSG_ERROR([the maths library is missing])])
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
   [AC_MSG_ERROR([the C++ runtime is missing: install g++ (Debian, Ubuntu) or gcc-c++ (Fedora)])])
+AC_SUBST([STATIC_LIBS], ["$LUA_LIBS $XXHASH_LIBS $JANSSON_LIBS $LIBS"])
 
 dnl Only `make check` needs these.
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
