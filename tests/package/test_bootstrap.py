@@ -118,5 +118,12 @@ class Checking(BootstrapCase):
         write(self.root / "broken")
         self.assertIn("the build failed", self.check("0 passed, 0 failed, 0 skipped", status=1))
 
+    def test_optional_package_that_cannot_be_installed_stops_nothing(self):
+        write_script(self.bin / "pkg-config", 'test "$1" != eigen3')
+        write_script(self.bin / "apt-get", "exit 100")
+        self.add_test("good", "PASS", "SKIP")
+        output = self.check("1 passed, 0 failed, 1 skipped", status=0)
+        self.assertRegex(output, "could not install.* libeigen3-dev")
+
     def test_a_chosen_python_without_numpy_is_named(self):
         self.assertIn("false cannot import", self.bootstrap("check", "PYTHON=false", status=1))
