@@ -16,7 +16,6 @@ from numpy.typing import NDArray
 from sandbox import Sandbox, write
 
 BUILD_DIR = Path(os.environ["BUILD_DIR"])
-GPUSPEC = BUILD_DIR / "gpuspec"
 CXX = shlex.split(os.environ.get("CXX", "c++"))
 ON_EMULATOR = os.environ.get("GPUSPEC_DEVICE") == "cpu"
 
@@ -38,6 +37,8 @@ def configured(variable: str) -> list[str]:
 class UserCase(Sandbox):
     """It keeps the caller's variables, which may lead to the driver, but not their settings."""
 
+    program = BUILD_DIR / "gpuspec"
+
     def setUp(self) -> None:
         super().setUp()
         inherited = {
@@ -54,10 +55,15 @@ class UserCase(Sandbox):
             "XDG_DATA_HOME": str(self.root / "data"),
         }
 
+    def require(self, *programs: str) -> None:
+        for program in programs:
+            if not shutil.which(program):
+                self.skipTest(f"there is no {program}")
+
     def start(self, *arguments: str | Path, **options: Any) -> subprocess.Popen[bytes]:
         pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         return subprocess.Popen(
-            [GPUSPEC, *arguments], cwd=self.root, env=self.env, **pipes | options
+            [self.program, *arguments], cwd=self.root, env=self.env, **pipes | options
         )
 
     def gpuspec(self, *arguments: str | Path, status: int = 0, stdin: bytes = b"") -> str:

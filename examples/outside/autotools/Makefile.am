@@ -1,0 +1,4 @@
+bin_PROGRAMS = app
+app_SOURCES = app.c
+app_CPPFLAGS = $(GPUSPEC_CFLAGS)
+app_LDADD = $(GPUSPEC_LIBS)
