@@ -39,6 +39,7 @@ gpuspecinclude_HEADERS = \
 	include/gpuspec/ops.h \
 	include/gpuspec/program.h \
 	include/gpuspec/search.h \
+	include/gpuspec/tune.h \
 	include/gpuspec/types.h
 pkgconfig_DATA = gpuspec.pc
 aclocaldir = $(datadir)/aclocal
@@ -53,7 +54,7 @@ libinternal_la_LIBADD = libemulator.la libptx.la libbase.la $(LUA_LIBS) $(JANSSO
 lib_LTLIBRARIES = libgpuspec.la
 libgpuspec_la_SOURCES =
 libgpuspec_la_LIBADD = libinternal.la
-libgpuspec_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libgpuspec_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-Bsymbolic-functions
 
 CLEANFILES += embedded_files.c
 embedded_files.c: src/base/embed.sh $(dist_template_DATA) $(NVRTC_INCLUDES)

@@ -3,13 +3,14 @@
 #include "floor.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { SAMPLES = 9, MANY = 64 };
+enum { SAMPLES = 9, MANY = 64, FLOOR_THREADS = 16 };
 
 struct salted {
     int salt;
@@ -30,6 +31,14 @@ static const char cub_source[] =
     "extern \"C\" __global__ void k(float *y, const float *x) {\n"
     "  float sum = cub::BlockReduce<float, 256>().Sum(x[threadIdx.x] * ${option('salt')});\n"
     "  if (threadIdx.x == 0) *y = sum;\n}\n";
+
+/* A 9x9 filter: most of its time goes to the optimiser, as with the kernels that people tune. */
+static const char filter_source[] =
+    "extern \"C\" __global__ void k(float *y, const float *x, int n) {\n"
+    "  float sum[4] = {};\n  x += blockIdx.x * blockDim.x + threadIdx.x;\n"
+    "$ for i = 0, 4 * 81 - 1 do\n"
+    "  sum[${i % 4}] += x[${i // 36 + i % 4} * n + ${i // 4 % 9}] * ${option('salt') + i // 4};\n"
+    "$ end\n  for (int i = 0; i < 4; i++) y[i * n + threadIdx.x] = sum[i];\n}\n";
 
 static int next_salt;
 
@@ -85,8 +94,8 @@ static void time_cub(gpuspec_program *program) {
 static void time_many(const char *label, gpuspec_program *program) {
     gpuspec_build *builds[MANY];
     double one_by_one = 0, together[3];
-    for (int i = 0; i < MANY / 4; i++)
-        one_by_one += 4 * time_get(program, next_salt++);
+    for (int i = 0; i < MANY / 8; i++)
+        one_by_one += 8 * time_get(program, next_salt++);
     for (int sample = 0; sample < 3; sample++) {
         double start = seconds_now();
         for (int i = 0; i < MANY; i++)
@@ -99,6 +108,32 @@ static void time_many(const char *label, gpuspec_program *program) {
     stop_on_error();
     printf("%d variants, %-15s %8.0f ms   one by one %.0f ms   %.1fx\n", MANY, label,
            median(together, 3) * 1e3, one_by_one * 1e3, one_by_one / median(together, 3));
+}
+
+static int floor_arch;
+
+static void *run_floor_thread(void *sources) {
+    for (int i = 0; i < MANY / FLOOR_THREADS; i++)
+        floor_of_nvrtc(((char **)sources)[i], floor_arch);
+    return NULL;
+}
+
+/* NVRTC itself on threads, with no library around it. */
+static void time_floor_of_many(gpuspec_program *program, int arch) {
+    char *sources[MANY + 1];
+    pthread_t threads[FLOOR_THREADS];
+    for (int i = 0; i <= MANY; i++)
+        sources[i] = output_of(program, next_salt++, GPUSPEC_SOURCE);
+    double one = floor_of_nvrtc(sources[MANY], floor_arch = arch), start = seconds_now();
+    for (int i = 0; i < FLOOR_THREADS; i++)
+        pthread_create(&threads[i], NULL, run_floor_thread, sources + i * MANY / FLOOR_THREADS);
+    for (int i = 0; i < FLOOR_THREADS; i++)
+        pthread_join(threads[i], NULL);
+    double together = seconds_now() - start;
+    printf("  bare NVRTC on %d threads    %8.0f ms   one by one %.0f ms   %.1fx\n", FLOOR_THREADS,
+           together * 1e3, MANY * one * 1e3, MANY * one / together);
+    for (int i = 0; i <= MANY; i++)
+        free(sources[i]);
 }
 
 /* In a process of its own, whose CUDA context is up already. */
@@ -165,6 +200,10 @@ int main(int argc, char **argv) {
         for (int i = 0; i < 3; i++)
             run_self(nvrtc ? "nvrtc" : "nvcc", first_salt);
     }
+    time_floor_of_many(by_nvrtc, arch);
+    gpuspec_program *filter = program_of(context, filter_source, true);
+    time_many("NVRTC, filter", filter);
+    time_floor_of_many(filter, arch);
     gpuspec_cache_manage(context, GPUSPEC_CACHE_CLEAR, NULL, &err);
     gpuspec_context_free(context);
     unlink("floor.cu");

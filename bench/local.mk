@@ -25,6 +25,6 @@ EXTRA_PROGRAMS += $(BENCHMARKS)
 PEER_LIBRARY_PATH = $(CUDA_LDFLAGS) $(patsubst -L%,-R%,$(filter-out %/stubs,$(CUDA_LDFLAGS)))
 
 .PHONY: bench
-bench: all $(BENCHMARKS)
+bench: all-am $(BENCHMARKS)
 	@for benchmark in $(BENCHMARKS); do $(TEST_ENVIRONMENT) ./$$benchmark || exit; done
 	@$(PYTHON) $(srcdir)/bench/cupy_compile.py

@@ -14,6 +14,7 @@ void stop_on_error(void) {
 }
 
 gpuspec_context *open_gpu(const char *benchmark, const gpuspec_context_options *options) {
+    setvbuf(stdout, NULL, _IOLBF, 0);
     gpuspec_context *context = gpuspec_context_new(options, &err);
     stop_on_error();
     const gpuspec_device_info *device = gpuspec_context_device(context, NULL);

@@ -2,11 +2,10 @@
 
 #include <pthread.h>
 
-/* Written only in a new child, which has one thread. getpid() would cost a system call a launch. */
-static bool forked;
+bool gsp_forked;
 
 static void note_fork(void) {
-    forked = true;
+    gsp_forked = true;
 }
 
 static void install_handler(void) {
@@ -16,11 +15,4 @@ static void install_handler(void) {
 void gsp_fork_watch(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
-}
-
-bool gsp_fork_check(gpuspec_error **err) {
-    return !forked ||
-           gsp_fail(err, GPUSPEC_ERROR_FORKED,
-                    "this process was forked after its parent used the device or built in the "
-                    "background, and neither survives fork(): fork first, or exec a new program");
 }

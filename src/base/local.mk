@@ -21,6 +21,7 @@ libbase_la_SOURCES = \
 	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
 	src/base/scratch_dir.c src/base/scratch_dir.h \
+	src/base/spin_lock.h \
 	src/base/text.c src/base/text.h \
 	src/base/thread.c src/base/thread.h
 EXTRA_DIST += src/base/embed.sh

@@ -139,7 +139,10 @@ bool gsp_compile(gsp_compilation *compilation, gpuspec_error **err) {
     if (is_ptx) {
         gsp_buffer_puts(ptx, unit->body);
         keep_ascii(ptx);
-        if (!request->wants_cubin || (request->for_device && !request->toolkit->ptxas))
+        bool assembled = request->wants_cubin && compilation->assemble && !ptx->failed &&
+                         !unit->flags[0] && request->product == GSP_WHOLE_CUBIN &&
+                         compilation->assemble(compilation->user, &compilation->code);
+        if (assembled || !request->wants_cubin || (request->for_device && !request->toolkit->ptxas))
             return gsp_buffer_ok(ptx, err);
     }
     gsp_outcome outcome = backend->compile(compilation, request->target->name + strlen("sm_"),

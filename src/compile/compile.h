@@ -15,6 +15,9 @@ typedef struct gsp_compilation {
     const gsp_unit *unit;
     gsp_precompiled_headers *precompiled;
     gsp_patience patience;
+    /* NULL, or a quicker way than ptxas from PTX to a cubin. If it fails, ptxas says why. */
+    bool (*assemble)(void *user, gsp_code *code);
+    void *user;
     gsp_code code;
     gsp_buffer log;
 } gsp_compilation;

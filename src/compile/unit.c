@@ -77,6 +77,8 @@ static void write_text(gsp_unit *unit, gsp_flags *flags) {
         gsp_buffer_puts(&body, gsp_buffer_text(&flags->prologue));
     if (asked_for_lines && unit->request.keep_dir)
         append_kept_text(unit, &body);
+    else if (unit->language == GSP_PTX && unit->request.product == GSP_HOST_OBJECT)
+        gsp_buffer_puts(&body, source->text); /* nvJitLink refuses PTX that opens with #line */
     else
         gsp_buffer_puts(&body, source->marked);
     gsp_buffer_puts(&body, source->epilogue ? source->epilogue : "");

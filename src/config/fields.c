@@ -127,37 +127,40 @@ static bool append_element_key(gsp_key *key, const gpuspec_field *field, const c
     return true;
 }
 
-/* A copy of a constant size is one instruction. */
-static inline void append_number(gsp_key *key, const char *number, size_t size) {
-    switch (size) {
-    case 1: gsp_key_append(key, number, 1); break;
-    case 2: gsp_key_append(key, number, 2); break;
-    case 4: gsp_key_append(key, number, 4); break;
-    default: gsp_key_append(key, number, 8); break;
-    }
+__attribute__((noinline)) static bool append_field_key(gsp_key *key, const gpuspec_field *field,
+                                                       const void *config) {
+    bool numeric = field->data.type < GPUSPEC_STRUCT;
+    span at;
+    if (!locate(field, config, &at, NULL))
+        return false;
+    for (int axis = 0; axis < at.ndim; axis++)
+        gsp_key_append(key, &(int32_t){(int32_t)at.shape[axis]}, sizeof(int32_t));
+    if (field->layout == GPUSPEC_SHAPED_)
+        gsp_key_append(key, &(int32_t){-1}, sizeof(int32_t));
+    if (numeric)
+        gsp_key_append(key, at.data, at.count * field->data.size);
+    for (size_t i = 0; !numeric && i < at.count; i++)
+        if (!append_element_key(key, field, at.data + i * field->data.size))
+            return false;
+    return true;
 }
 
+/* Numbers that lie in the struct itself are the common case, and need no span. */
 bool gsp_fields_append_key(gsp_key *key, const gpuspec_field *fields, const void *config) {
     for (const gpuspec_field *field = fields; field->name; field++) {
+        const char *data = (const char *)config + field->data.offset;
         bool numeric = field->data.type < GPUSPEC_STRUCT;
         if (numeric && field->layout == GPUSPEC_SINGLE_) {
-            append_number(key, (const char *)config + field->data.offset, field->data.size);
-            continue;
-        }
-        if (field->layout == GPUSPEC_ADDRESSED_)
-            continue;
-        span at;
-        if (!locate(field, config, &at, NULL))
-            return false;
-        for (int axis = 0; axis < at.ndim; axis++)
-            gsp_key_append(key, &(int32_t){(int32_t)at.shape[axis]}, sizeof(int32_t));
-        if (field->layout == GPUSPEC_SHAPED_)
-            gsp_key_append(key, &(int32_t){-1}, sizeof(int32_t));
-        if (numeric)
-            gsp_key_append(key, at.data, at.count * field->data.size);
-        for (size_t i = 0; !numeric && i < at.count; i++)
-            if (!append_element_key(key, field, at.data + i * field->data.size))
+            gsp_key_append(key, data, field->data.size);
+        } else if (numeric && field->layout == GPUSPEC_COUNTED_) {
+            uint64_t count = (uint64_t)integer_at(&field->count, config, 0);
+            if (count > field->capacity)
                 return false;
+            gsp_key_append(key, &(uint32_t){(uint32_t)count}, sizeof(uint32_t));
+            gsp_key_append(key, data, count * field->data.size);
+        } else if (field->layout != GPUSPEC_ADDRESSED_ && !append_field_key(key, field, config)) {
+            return false;
+        }
     }
     return true;
 }

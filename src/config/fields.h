@@ -15,12 +15,33 @@ bool gsp_fields_read(gsp_arena *arena, const gpuspec_field *fields, const void *
 typedef struct gsp_key {
     char *bytes;
     size_t size, capacity;
+    uint64_t trace; /* weaker than a hash, but it comes for free and can guess at a slot */
 } gsp_key;
 
+static inline uint64_t gsp_copy_word(char *to, const char *from, size_t size, uint64_t trace) {
+    uint64_t word = 0;
+    memcpy(&word, from, size);
+    memcpy(to, &word, size);
+    return (trace << 7 | trace >> 57) + word;
+}
+
+/* Keys are made of short pieces, for which a call of memcpy would cost more than the copy. */
+static inline uint64_t gsp_copy_short(char *to, const char *from, size_t size, uint64_t trace) {
+    size_t at = 0;
+    for (; at + 8 <= size; at += 8)
+        trace = gsp_copy_word(to + at, from + at, 8, trace);
+    if (size & 4)
+        trace = gsp_copy_word(to + at, from + at, 4, trace);
+    if (size & 2)
+        trace = gsp_copy_word(to + (size & ~3UL), from + (size & ~3UL), 2, trace);
+    return size & 1 ? gsp_copy_word(to + size - 1, from + size - 1, 1, trace) : trace;
+}
+
 static inline void gsp_key_append(gsp_key *key, const void *bytes, size_t size) {
-    if (size && key->size + size <= key->capacity)
-        memcpy(key->bytes + key->size, bytes, size);
-    key->size += size;
+    size_t start = key->size;
+    key->size = start + size;
+    if (start + size <= key->capacity)
+        key->trace = gsp_copy_short(key->bytes + start, bytes, size, key->trace);
 }
 
 /* Appends bytes that are equal only for structs that read alike, without allocating.

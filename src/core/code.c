@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "device/image.h"
 #include "store/lease.h"
 
 enum { DUMP_KEY_LENGTH = 12 };
@@ -66,14 +67,27 @@ static void keep_for_debuggers(gpuspec_context *context, const gsp_unit *unit) {
         gsp_cache_account(&context->cache, strlen(unit->request.source->text));
 }
 
+/* It saves starting ptxas. */
+static bool assemble_by_driver(void *device, gsp_code *code) {
+    gsp_scope scope;
+    if (!gsp_device_enter(device, &scope, NULL))
+        return false;
+    bool assembled = gsp_assemble_image(&scope.device->driver, code);
+    gsp_device_leave(&scope);
+    return assembled;
+}
+
 static bool compile(const gsp_job *job, gsp_code *code, gpuspec_error **err) {
     gsp_order *order = job->order;
     const gsp_unit *unit = job->units;
     gpuspec_context *context = order->program->context;
     const gsp_log *log = &context->settings.log;
     const char *name = job->name;
-    gsp_compilation compilation = {
-        .unit = unit, .precompiled = &context->precompiled, .patience = gsp_order_patience(order)};
+    gsp_compilation compilation = {.unit = unit,
+                                   .precompiled = &context->precompiled,
+                                   .patience = gsp_order_patience(order),
+                                   .assemble = order->loads_at_once ? assemble_by_driver : NULL,
+                                   .user = &context->device};
     double start = gsp_now();
     bool compiled = gsp_compile(&compilation, err);
     double seconds = gsp_now() - start;
@@ -83,7 +97,7 @@ static bool compile(const gsp_job *job, gsp_code *code, gpuspec_error **err) {
     if (compiled)
         gsp_log_write(log, GPUSPEC_LOG_INFO, "compiled %s for %s with %s in %.0f ms", name,
                       order->target.name,
-                      unit->language == GSP_PTX             ? "ptxas"
+                      unit->language == GSP_PTX             ? "the assembler"
                       : unit->request.compiler == GSP_NVRTC ? "NVRTC"
                                                             : "nvcc",
                       seconds * 1e3);

@@ -104,9 +104,9 @@ uint64_t gpuspec_context_count(gpuspec_context *context, gpuspec_counter counter
     uint64_t count = context->counters[counter];
     for (gpuspec_program *program = context->programs; counter == GPUSPEC_MEMORY_HITS && program;
          program = program->next) {
-        pthread_mutex_lock(&program->lock);
+        gsp_spin_acquire(&program->kernels_lock);
         count += program->memory_hits;
-        pthread_mutex_unlock(&program->lock);
+        gsp_spin_release(&program->kernels_lock);
     }
     pthread_mutex_unlock(&context->programs_lock);
     return count;

@@ -25,19 +25,27 @@ static void join_idle_list(gpuspec_program *program, gpuspec_kernel *kernel) {
     program->idle_count++;
 }
 
-static gpuspec_kernel *hold_listed(gpuspec_program *program, const void *key, size_t size) {
-    gpuspec_kernel *kernel = gsp_map_get(&program->kernels, key, size);
+static inline gpuspec_kernel *hold(gpuspec_program *program, gpuspec_kernel *kernel) {
     if (kernel && kernel->holds++ == 0)
         leave_idle_list(program, kernel);
     return kernel;
 }
 
-gpuspec_kernel *gsp_kernel_find(gpuspec_program *program, const void *key, size_t size) {
-    pthread_mutex_lock(&program->lock);
-    gpuspec_kernel *kernel = hold_listed(program, key, size);
+static inline gpuspec_kernel *find(gpuspec_program *program, const void *key, size_t size,
+                                   uint64_t trace) {
+    gpuspec_kernel **guess =
+        &program->guesses[trace * UINT64_C(0x9e3779b97f4a7c15) >> (64 - GSP_GUESS_BITS)];
+    gsp_spin_acquire(&program->kernels_lock);
+    if (!*guess || (*guess)->key.size != size || memcmp((*guess)->key.data, key, size) != 0)
+        *guess = gsp_map_get(&program->kernels, key, size);
+    gpuspec_kernel *kernel = hold(program, *guess);
     program->memory_hits += kernel != NULL;
-    pthread_mutex_unlock(&program->lock);
+    gsp_spin_release(&program->kernels_lock);
     return kernel;
+}
+
+gpuspec_kernel *gsp_kernel_find(gpuspec_program *program, const void *key, size_t size) {
+    return find(program, key, size, 0);
 }
 
 gpuspec_kernel *gsp_kernel_list(gpuspec_kernel *kernel, gsp_buffer *key, gpuspec_error **err) {
@@ -47,11 +55,12 @@ gpuspec_kernel *gsp_kernel_list(gpuspec_kernel *kernel, gsp_buffer *key, gpuspec
     kernel->key = *key;
     kernel->holds = 1;
     *key = (gsp_buffer){0};
-    pthread_mutex_lock(&program->lock);
-    gpuspec_kernel *listed = hold_listed(program, kernel->key.data, kernel->key.size);
+    gsp_spin_acquire(&program->kernels_lock);
+    gpuspec_kernel *listed =
+        hold(program, gsp_map_get(&program->kernels, kernel->key.data, kernel->key.size));
     if (!listed && gsp_map_put(&program->kernels, kernel->key.data, kernel->key.size, kernel))
         listed = kernel;
-    pthread_mutex_unlock(&program->lock);
+    gsp_spin_release(&program->kernels_lock);
     if (listed != kernel)
         gsp_kernel_free(kernel);
     if (!listed)
@@ -64,15 +73,16 @@ void gpuspec_kernel_release(gpuspec_kernel *kernel) {
         return;
     gpuspec_program *program = kernel->program;
     gpuspec_kernel *evicted = NULL;
-    pthread_mutex_lock(&program->lock);
+    gsp_spin_acquire(&program->kernels_lock);
     if (kernel->holds && --kernel->holds == 0)
         join_idle_list(program, kernel);
     if (program->idle_count > program->context->settings.options.idle_kernels) {
         evicted = program->oldest_idle;
         leave_idle_list(program, evicted);
         gsp_map_remove(&program->kernels, evicted->key.data, evicted->key.size);
+        memset(program->guesses, 0, sizeof program->guesses);
     }
-    pthread_mutex_unlock(&program->lock);
+    gsp_spin_release(&program->kernels_lock);
     gsp_kernel_free(evicted);
 }
 
@@ -106,9 +116,10 @@ bool gsp_kernel_key(const gpuspec_program *program, const gpuspec_variant *given
 static gpuspec_kernel *make_kernel(gpuspec_program *program, const gpuspec_variant *variant,
                                    gpuspec_error **err) {
     gsp_order order;
-    gpuspec_kernel *kernel = gsp_order_init(&order, program, variant, GSP_FOR_LAUNCH, err)
-                                 ? gsp_kernel_load(&order, gsp_kernel_resolve(&order, err), err)
-                                 : NULL;
+    bool ordered = gsp_order_init(&order, program, variant, GSP_FOR_LAUNCH, err);
+    order.loads_at_once = true;
+    gpuspec_kernel *kernel =
+        ordered ? gsp_kernel_load(&order, gsp_kernel_resolve(&order, err), err) : NULL;
     gsp_order_destroy(&order);
     return kernel;
 }
@@ -132,7 +143,7 @@ gpuspec_kernel *gpuspec_kernel_get(gpuspec_program *program, const char *name, c
         return NULL;
     gpuspec_kernel *kernel =
         write_struct_key(program, name, config, &key) && key.size <= key.capacity
-            ? gsp_kernel_find(program, bytes, key.size)
+            ? find(program, bytes, key.size, key.trace)
             : NULL;
     return kernel ? kernel
                   : gpuspec_kernel_get_variant(

@@ -12,8 +12,9 @@ typedef struct gsp_order {
     gsp_value config;
     gsp_target target;
     gsp_purpose purpose;
-    bool for_device; /* the target is the device at hand */
-    bool skips_disk; /* its entry there proved bad */
+    bool for_device;    /* the target is the device at hand */
+    bool loads_at_once; /* on this thread, which so may use its CUDA context */
+    bool skips_disk;    /* its entry there proved bad */
     gsp_cancel cancel;
     /* Once generated: the main unit's, then one for each input, with no origin if it is compiled.
      */

@@ -1,10 +1,13 @@
 #ifndef GSP_CORE_PROGRAM_H
 #define GSP_CORE_PROGRAM_H
 
+#include "base/spin_lock.h"
 #include "core/context.h"
 #include "device/variables.h"
 
 #include <gpuspec/kernel.h>
+
+enum { GSP_GUESS_BITS = 9 };
 
 struct gpuspec_program {
     gpuspec_context *context;
@@ -13,14 +16,17 @@ struct gpuspec_program {
     gsp_origin origin;
     gsp_variable_values variables;
 
-    pthread_mutex_t lock;   /* for the members below, and the holds and states of what is in them */
-    pthread_cond_t changed; /* a variant or a build has ended */
-    gsp_map kernels;        /* by name and config */
-    gsp_map variants;       /* by the key of their code, so that equal text compiles once */
+    gsp_spin_lock kernels_lock; /* for this group of members, and the holds on kernels */
+    gsp_map kernels;            /* by name and config */
+    gpuspec_kernel *guesses[1 << GSP_GUESS_BITS]; /* by the trace of a key, to save hashing it */
     gpuspec_kernel *oldest_idle, *newest_idle;
     size_t idle_count;
-    gpuspec_build *builds;
     uint64_t memory_hits;
+
+    pthread_mutex_t lock;   /* for this group, and the holds and states of what is in it */
+    pthread_cond_t changed; /* a variant or a build has ended */
+    gsp_map variants;       /* by the key of their code, so that equal text compiles once */
+    gpuspec_build *builds;
 };
 
 #endif

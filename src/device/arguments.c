@@ -65,6 +65,9 @@ static verdict check_one(const gsp_device *device, const gsp_parameter *paramete
                          const gpuspec_arg *arg, bool will_be_used, void **address,
                          uint64_t *converted) {
     *address = (void *)arg->address;
+    if (arg->address && arg->type == parameter->type && arg->size == parameter->size &&
+        arg->kind == GPUSPEC_ARG_VALUE && parameter->kind == GSP_TAKES_NUMBER)
+        return FITS;
     if (!arg->address || (arg->kind == GPUSPEC_ARG_VALUE && gsp_type_is_number(arg->type) &&
                           arg->size != gpuspec_type_size(arg->type)))
         return WRONG_TYPE;

@@ -1,4 +1,4 @@
-#include "device/function.h"
+#include "device/geometry.h"
 
 #include <stdlib.h>
 
@@ -46,6 +46,7 @@ static gsp_binding *add_binding(gsp_function *function, const gsp_load *load, gp
         free(binding);
         return NULL;
     }
+    gsp_prepare_plain_geometry(function, binding);
     binding->context_id = load->context_id;
     binding->next = function->bindings;
     function->bindings = binding;

@@ -7,6 +7,12 @@
 
 #include <gpuspec/launch.h>
 
+typedef struct gsp_plain_geometry {
+    bool usable;
+    unsigned block[3];
+    int64_t tile[3];
+} gsp_plain_geometry;
+
 /* The function in one CUDA context. Launches read these without a lock. */
 typedef struct gsp_binding {
     struct gsp_binding *next;
@@ -14,6 +20,7 @@ typedef struct gsp_binding {
     CUfunction handle;
     int max_threads, static_shared;
     _Atomic uint64_t ready_version; /* of the variables' values with which it may run */
+    gsp_plain_geometry plain[3];    /* by the number of extents in a size */
 } gsp_binding;
 
 typedef struct gsp_function {

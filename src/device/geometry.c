@@ -119,19 +119,57 @@ static bool check_grid(const gsp_function *function, const gsp_shape *shape, gpu
     return true;
 }
 
-bool gsp_resolve_geometry(const gsp_function *function, const gsp_binding *binding,
-                          const gpuspec_launch_options *options, gsp_shape *shape,
-                          gpuspec_error **err) {
-    *shape = function->shape;
-    if (!apply_options(options, shape, err))
-        return false;
+static bool resolve_block(const gsp_function *function, const gsp_binding *binding, int ndim,
+                          gsp_shape *shape, gpuspec_error **err) {
     int64_t *block = shape->extents[GSP_BLOCK], *tile = shape->extents[GSP_TILE];
     take_required(block, function->entry->required_block);
     take_required(shape->extents[GSP_CLUSTER], function->entry->required_cluster);
     if (!block[0])
-        choose_block(block, options->size.ndim, binding->max_threads);
+        choose_block(block, ndim, binding->max_threads);
     if (!tile[0])
         memcpy(tile, block, sizeof shape->extents[0]);
-    return check_block(function, binding, shape, err) && derive_grid(&options->size, shape, err) &&
-           check_grid(function, shape, err);
+    return check_block(function, binding, shape, err);
+}
+
+bool gsp_resolve_geometry(const gsp_function *function, const gsp_binding *binding,
+                          const gpuspec_launch_options *options, gsp_shape *shape,
+                          gpuspec_error **err) {
+    *shape = function->shape;
+    return apply_options(options, shape, err) &&
+           resolve_block(function, binding, options->size.ndim, shape, err) &&
+           derive_grid(&options->size, shape, err) && check_grid(function, shape, err);
+}
+
+void gsp_prepare_plain_geometry(const gsp_function *function, gsp_binding *binding) {
+    for (int ndim = 1; ndim <= 3; ndim++) {
+        gsp_shape shape = function->shape;
+        gsp_plain_geometry *plain = &binding->plain[ndim - 1];
+        plain->usable = resolve_block(function, binding, ndim, &shape, NULL) &&
+                        !shape.cooperative && !shape.extents[GSP_CLUSTER][0] &&
+                        !shape.extents[GSP_GRID][0];
+        for (int axis = 0; axis < 3; axis++) {
+            plain->block[axis] = (unsigned)shape.extents[GSP_BLOCK][axis];
+            plain->tile[axis] = shape.extents[GSP_TILE][axis];
+        }
+    }
+}
+
+const gsp_plain_geometry *gsp_plain_grid(const gsp_function *function, const gsp_binding *binding,
+                                         const gpuspec_launch_options *options, unsigned grid[3]) {
+    const gpuspec_size *size = &options->size;
+    int64_t overrides = (int64_t)options->shared_bytes | options->cooperative;
+    for (int axis = 0; axis < 3; axis++)
+        overrides |= options->grid[axis] | options->block[axis] | options->tile[axis] |
+                     options->cluster[axis];
+    if (overrides || size->ndim < 1 || size->ndim > 3 || !binding->plain[size->ndim - 1].usable)
+        return NULL;
+    const gsp_plain_geometry *plain = &binding->plain[size->ndim - 1];
+    grid[1] = grid[2] = 1;
+    for (int axis = 0; axis < size->ndim; axis++) {
+        int64_t blocks = divide_up(size->extent[axis], plain->tile[axis]);
+        if (size->extent[axis] < 1 || blocks > function->device->max_grid[axis])
+            return NULL;
+        grid[axis] = (unsigned)blocks;
+    }
+    return plain;
 }

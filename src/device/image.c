@@ -69,6 +69,21 @@ static bool link_and_load(const gsp_driver *driver, const char *units, CUmodule 
     return loaded;
 }
 
+bool gsp_assemble_image(const gsp_driver *driver, gsp_code *code) {
+    CUlinkState state;
+    void *image;
+    size_t size;
+    if (driver->LinkCreate(0, NULL, NULL, &state) != CUDA_SUCCESS)
+        return false;
+    bool assembled = driver->LinkAddData(state, CU_JIT_INPUT_PTX, code->ptx.data,
+                                         code->ptx.size + 1, "", 0, NULL, NULL) == CUDA_SUCCESS &&
+                     driver->LinkComplete(state, &image, &size) == CUDA_SUCCESS;
+    if (assembled)
+        gsp_buffer_append(&code->cubin, image, size);
+    driver->LinkDestroy(state);
+    return assembled && !code->cubin.failed;
+}
+
 bool gsp_load_image(const gsp_driver *driver, const gsp_code *code, CUmodule *handle,
                     gpuspec_error **err) {
     CUresult result = code->cubin.size ? driver->ModuleLoadData(handle, code->cubin.data)

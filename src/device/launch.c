@@ -4,21 +4,28 @@
 #include <inttypes.h>
 
 static CUresult launch_with_attributes(const gsp_driver *driver, CUfunction function,
-                                       CUlaunchConfig *config, const gsp_shape *shape,
-                                       void **addresses) {
-    const int64_t *cluster = shape->extents[GSP_CLUSTER];
+                                       const gsp_shape *shape, CUstream stream, void **addresses) {
+    const int64_t *grid = shape->extents[GSP_GRID], *block = shape->extents[GSP_BLOCK],
+                  *cluster = shape->extents[GSP_CLUSTER];
     CUlaunchAttribute attributes[2];
-    config->attrs = attributes;
+    CUlaunchConfig config = {(unsigned)grid[0],
+                             (unsigned)grid[1],
+                             (unsigned)grid[2],
+                             (unsigned)block[0],
+                             (unsigned)block[1],
+                             (unsigned)block[2],
+                             (unsigned)shape->shared_bytes,
+                             stream,
+                             attributes,
+                             0};
     if (cluster[0])
-        attributes[config->numAttrs++] = (CUlaunchAttribute){
+        attributes[config.numAttrs++] = (CUlaunchAttribute){
             .id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION,
             .value.clusterDim = {(unsigned)cluster[0], (unsigned)cluster[1], (unsigned)cluster[2]}};
     if (shape->cooperative)
-        attributes[config->numAttrs++] =
+        attributes[config.numAttrs++] =
             (CUlaunchAttribute){.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
-    CUresult result = driver->LaunchKernelEx(config, function, addresses, NULL);
-    config->attrs = NULL;
-    return result;
+    return driver->LaunchKernelEx(&config, function, addresses, NULL);
 }
 
 static int64_t volume(const int64_t extents[3]) {
@@ -34,49 +41,64 @@ static bool count_resident(const gsp_driver *driver, const gsp_binding *binding,
                          "work out the occupancy", err);
 }
 
-static bool submit(const gsp_function *function, const gsp_binding *binding, const gsp_shape *shape,
-                   CUstream stream, void **addresses, gpuspec_error **err) {
+static bool was_launched(const gsp_function *function, CUresult result, gpuspec_error **err) {
+    if (result != CUDA_SUCCESS)
+        gsp_driver_report(&function->device->driver, result, err, "cannot launch %s",
+                          function->entry->name);
+    return result == CUDA_SUCCESS;
+}
+
+__attribute__((noinline)) static bool launch_in_general(const gsp_function *function,
+                                                        const gsp_binding *binding,
+                                                        const gpuspec_launch_options *options,
+                                                        const gpuspec_arg *args, size_t count,
+                                                        gpuspec_error **err) {
     const gsp_driver *driver = &function->device->driver;
-    const int64_t *grid = shape->extents[GSP_GRID], *block = shape->extents[GSP_BLOCK];
-    CUlaunchConfig c = {(unsigned)grid[0],
-                        (unsigned)grid[1],
-                        (unsigned)grid[2],
-                        (unsigned)block[0],
-                        (unsigned)block[1],
-                        (unsigned)block[2],
-                        (unsigned)shape->shared_bytes,
-                        stream,
-                        NULL,
-                        0};
-    CUresult result = shape->cooperative || shape->extents[GSP_CLUSTER][0]
-                          ? launch_with_attributes(driver, binding->handle, &c, shape, addresses)
-                          : driver->LaunchKernel(binding->handle, c.gridDimX, c.gridDimY,
-                                                 c.gridDimZ, c.blockDimX, c.blockDimY, c.blockDimZ,
-                                                 c.sharedMemBytes, stream, addresses, NULL);
+    gsp_shape shape;
+    gsp_arguments checked;
+    if (!gsp_resolve_geometry(function, binding, options, &shape, err))
+        return false;
+    bool has_work = shape.extents[GSP_GRID][0];
+    bool fits = gsp_arguments_check(function, args, count, has_work, &checked, err);
+    if (!fits || !has_work)
+        return fits;
+    CUresult result =
+        launch_with_attributes(driver, binding->handle, &shape, options->stream, checked.addresses);
     int resident;
     if (result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE &&
-        count_resident(driver, binding, shape, &resident, err))
-        gpuspec_error_set(
-            err, GPUSPEC_ERROR_LIMIT, "a cooperative launch of %s can have %d blocks, not %" PRId64,
-            function->entry->name, resident * function->device->info.sm_count, volume(grid));
-    if (result != CUDA_SUCCESS)
-        gsp_driver_report(driver, result, err, "cannot launch %s", function->entry->name);
-    return result == CUDA_SUCCESS;
+        count_resident(driver, binding, &shape, &resident, err))
+        gpuspec_error_set(err, GPUSPEC_ERROR_LIMIT,
+                          "a cooperative launch of %s can have %d blocks, not %" PRId64,
+                          function->entry->name, resident * function->device->info.sm_count,
+                          volume(shape.extents[GSP_GRID]));
+    return was_launched(function, result, err);
+}
+
+static bool launch_bound(const gsp_function *function, const gsp_binding *binding,
+                         const gpuspec_launch_options *options, const gpuspec_arg *args,
+                         size_t count, gpuspec_error **err) {
+    unsigned grid[3];
+    gsp_arguments checked;
+    const gsp_plain_geometry *plain = gsp_plain_grid(function, binding, options, grid);
+    if (!plain)
+        return launch_in_general(function, binding, options, args, count, err);
+    return gsp_arguments_check(function, args, count, true, &checked, err) &&
+           was_launched(function,
+                        function->device->driver.LaunchKernel(
+                            binding->handle, grid[0], grid[1], grid[2], plain->block[0],
+                            plain->block[1], plain->block[2],
+                            (unsigned)function->shape.shared_bytes, options->stream,
+                            checked.addresses, NULL),
+                        err);
 }
 
 bool gsp_function_launch(gsp_function *function, const gpuspec_launch_options *options,
                          const gpuspec_arg *args, size_t count, gpuspec_error **err) {
     gsp_scope scope;
-    gsp_shape shape;
-    gsp_arguments checked;
     if (!gsp_device_enter(function->device, &scope, err))
         return false;
     const gsp_binding *binding = gsp_function_bind(function, &scope, true, err);
-    bool launched = binding && gsp_resolve_geometry(function, binding, options, &shape, err);
-    bool has_work = launched && shape.extents[GSP_GRID][0];
-    launched =
-        launched && gsp_arguments_check(function, args, count, has_work, &checked, err) &&
-        (!has_work || submit(function, binding, &shape, options->stream, checked.addresses, err));
+    bool launched = binding && launch_bound(function, binding, options, args, count, err);
     gsp_device_leave(&scope);
     return launched;
 }

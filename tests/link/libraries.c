@@ -95,6 +95,9 @@ TEST(our_archive_links_with_us_and_with_nvcc) {
     save(library, GPUSPEC_ARCHIVE, "libf.a");
     ck_assert_int_eq(result_of(kernel_of(caller_of("libf.a", false), "k", NULL)), 42);
     ck_assert_int_eq(result_of(kernel_of(caller_of("libf.a", true), "k", NULL)), 42);
+    free(gpuspec_program_output(caller_of("libf.a", true), GPUSPEC_VARIANT(.arch = "sm_90"),
+                                GPUSPEC_CUBIN, NULL, &err));
+    ASSERT_OK(err);
     test_write_file("main.cu", CALLER "int main() { return 0; }\n");
     ck_assert_int_eq(
         shell("$NVCC -arch=sm_80 -rdc=true main.cu -L. -lf -L$(dirname $NVCC)/../lib -o main"), 0);
