@@ -21,7 +21,7 @@ BENCHMARKS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST =
+EXTRA_DIST = README.md $(wildcard $(srcdir)/docs/*.md)
 
 include_HEADERS = include/gpuspec.h
 gpuspecincludedir = $(includedir)/gpuspec
