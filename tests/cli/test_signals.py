@@ -17,6 +17,9 @@ exit 1"""
 class DuringNvcc(ScaleCase):
     def setUp(self):
         super().setUp()
+        # If the program never starts nvcc, opening the pipe would wait for ever.
+        signal.alarm(300)
+        self.addCleanup(signal.alarm, 0)
         os.mkfifo(self.root / "running")
         os.mkfifo(self.root / "proceed")
         nvcc = write_script(self.bin / "nvcc", NVCC.format(root=self.root))
