@@ -65,6 +65,7 @@ embedded_files.c: src/base/embed.sh $(dist_template_DATA) $(NVRTC_INCLUDES)
 include src/base/local.mk
 include src/search/local.mk
 include src/config/local.mk
+include src/report/local.mk
 include src/ptx/local.mk
 include src/generate/local.mk
 include src/compile/local.mk

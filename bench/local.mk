@@ -16,6 +16,7 @@ bench_link_bench_LDADD = libgpuspec.la
 bench_compile_bench_SOURCES = bench/compile.c $(FLOOR_SOURCES)
 bench_compile_bench_LDADD = libgpuspec.la
 
+include bench/tuning/local.mk
 include bench/emulator/local.mk
 include bench/search/local.mk
 

@@ -80,6 +80,7 @@ include tests/cli/local.mk
 include tests/examples/local.mk
 include tests/install/local.mk
 include tests/search/local.mk
+include tests/report/local.mk
 include tests/package/local.mk
 include tests/emulator/local.mk
 include tests/conformance/local.mk

@@ -1,0 +1,1 @@
+# The tuning rate, beside Kernel Tuner.
