@@ -42,6 +42,7 @@ typedef struct gpuspec_context_options {
     uint64_t cache_files;    /* and on its entries: 10,000 */
     size_t idle_kernels;     /* released kernels that each program keeps in memory: 256 */
     unsigned build_threads;  /* for background builds: the cores that the process may use */
+    const char *tuning_dir;  /* GPUSPEC_TUNING_DIR: a directory, or "off" */
 } gpuspec_context_options;
 
 #define GPUSPEC_CONTEXT(...) GPUSPEC_OPTIONS_(gpuspec_context_options, __VA_ARGS__)
@@ -79,7 +80,7 @@ GPUSPEC_API char *gpuspec_context_describe(gpuspec_context *context, gpuspec_err
 
 typedef enum gpuspec_counter {
     GPUSPEC_MEMORY_HITS,         /* requests that found their kernel in memory */
-    GPUSPEC_BUNDLE_HITS,         /* variants read from the bundle */
+    GPUSPEC_BUNDLE_HITS,         /* kernels made from the bundle */
     GPUSPEC_DISK_HITS,           /* variants read from the disk cache */
     GPUSPEC_COMPILES,            /* misses: compiler runs, failed ones too */
     GPUSPEC_COMPILE_NANOSECONDS, /* their time, summed over threads */

@@ -14,6 +14,11 @@ struct CUfunc_st; /* CUfunction points to one */
  * `name` may be NULL if there is one kernel, and `config` if there is no config. */
 GPUSPEC_API gpuspec_kernel *gpuspec_kernel_get(gpuspec_program *program, const char *name,
                                                const void *config, gpuspec_error **err);
+/* The same, but tunables that the config leaves out come from the stored result of the nearest
+ * size. Without a size they come from that of the largest. */
+GPUSPEC_API gpuspec_kernel *gpuspec_kernel_get_sized(gpuspec_program *program, const char *name,
+                                                     const void *config, const gpuspec_size *size,
+                                                     gpuspec_error **err);
 /* The same for any form of config. */
 GPUSPEC_API gpuspec_kernel *gpuspec_kernel_get_variant(gpuspec_program *program,
                                                        const gpuspec_variant *variant,

@@ -11,12 +11,6 @@
 /* The same type as cudaStream_t and CUstream. NULL is the default stream. */
 typedef struct CUstream_st *gpuspec_stream;
 
-/* A problem size, x first. It counts its extents, since 0 is a size too: nothing runs. */
-typedef struct gpuspec_size {
-    int ndim;
-    int64_t extent[3];
-} gpuspec_size;
-
 /* Give `size` or `grid`. What is zero comes from the kernel's own launch shape. */
 typedef struct gpuspec_launch_options {
     size_t struct_size;

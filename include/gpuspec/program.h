@@ -68,6 +68,12 @@ GPUSPEC_API void gpuspec_program_free(gpuspec_program *program);
 GPUSPEC_API bool gpuspec_program_set_variable(gpuspec_program *program, const char *name,
                                               const void *data, size_t size, gpuspec_error **err);
 
+/* A problem size, x first. It counts its extents, since 0 is a size too: nothing runs. */
+typedef struct gpuspec_size {
+    int ndim;
+    int64_t extent[3];
+} gpuspec_size;
+
 /* Names one variant of a program. Nothing that it points to is kept. */
 typedef struct gpuspec_variant {
     size_t struct_size;
@@ -76,6 +82,7 @@ typedef struct gpuspec_variant {
     const gpuspec_config *values; /* a config by name; with both, these win */
     /* For text, code and bundles only: "sm_90". The default is the device's, or sm_80 with none. */
     const char *arch;
+    gpuspec_size size; /* if given, the stored tuning result of the nearest size is used */
 } gpuspec_variant;
 
 #define GPUSPEC_VARIANT(...) GPUSPEC_OPTIONS_(gpuspec_variant, __VA_ARGS__)

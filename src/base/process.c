@@ -41,7 +41,7 @@ static void detach(posix_spawnattr_t *attributes) {
 }
 
 /* Returns 0 or an errno value. */
-static int spawn(const gsp_process *process, int output, pid_t *child) {
+static int spawn(const gsp_process *process, int output, const int *passed, pid_t *child) {
     gsp_buffer environment = {0};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -54,6 +54,8 @@ static int spawn(const gsp_process *process, int output, pid_t *child) {
         !posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) &&
         !posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) &&
         !(process->directory && posix_spawn_file_actions_addchdir_np(&actions, process->directory));
+    for (int i = 0; passed && i < 2; i++)
+        prepared = prepared && !posix_spawn_file_actions_adddup2(&actions, passed[i], 3 + i);
     int problem = prepared ? posix_spawn(child, process->argv[0], &actions, &attributes,
                                          (char *const *)process->argv, (char **)environment.data)
                            : ENOMEM;
@@ -107,7 +109,7 @@ bool gsp_process_run(const gsp_process *process, gsp_buffer *output, int *exit_s
     if (pipe2(ends, O_CLOEXEC) != 0)
         return gsp_fail_errno(err, GPUSPEC_ERROR_FILE, errno, "cannot start %s", process->argv[0]);
     pid_t child = 0;
-    int problem = spawn(process, ends[1], &child);
+    int problem = spawn(process, ends[1], NULL, &child);
     close(ends[1]);
     bool finished = problem ? gsp_fail_errno(err, GPUSPEC_ERROR_TOOLKIT, problem, "cannot start %s",
                                              process->argv[0])
@@ -119,4 +121,18 @@ bool gsp_process_run(const gsp_process *process, gsp_buffer *output, int *exit_s
         kill(-child, SIGKILL);
     *exit_status = reap(child);
     return finished;
+}
+
+bool gsp_process_start(const char *const *argv, const int passed[2], pid_t *child,
+                       gpuspec_error **err) {
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    int problem = nowhere < 0 ? errno : spawn(&(gsp_process){.argv = argv}, nowhere, passed, child);
+    if (nowhere >= 0)
+        close(nowhere);
+    return !problem || gsp_fail_errno(err, GPUSPEC_ERROR_FILE, problem, "cannot start %s", argv[0]);
+}
+
+void gsp_process_stop(pid_t child) {
+    kill(-child, SIGKILL);
+    reap(child);
 }

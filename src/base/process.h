@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "base/cancel.h"
 
+#include <sys/types.h>
+
 typedef struct gsp_process {
     const char *const *argv;      /* argv[0] is a path; NULL ends the list */
     const char *const *variables; /* NULL, or "NAME=value" changes to the environment */
@@ -12,6 +14,13 @@ typedef struct gsp_process {
     double timeout_seconds;
     const gsp_cancel *cancel; /* may be NULL */
 } gsp_process;
+
+/* For a program that keeps running: its output is dropped, and it gets `passed` as descriptors 3
+ * and 4. Theirs must be higher. */
+bool gsp_process_start(const char *const *argv, const int passed[2], pid_t *child,
+                       gpuspec_error **err);
+/* Kills it with all that it started, and waits. */
+void gsp_process_stop(pid_t child);
 
 /* A program that ignores SIGCHLD cannot learn how its children ended. */
 enum { GSP_EXIT_UNKNOWN = -1 };

@@ -44,7 +44,8 @@ static bool launch(gpuspec_context *context, const command_line *line,
     gpuspec_program *program = open_program(context, line, line->operands.words[0], err);
     gpuspec_config *config = read_config(line, NULL, err);
     gpuspec_kernel *kernel = gpuspec_kernel_get_variant(
-        program, GPUSPEC_VARIANT(.kernel = line->kernel, .values = config), err);
+        program, GPUSPEC_VARIANT(.kernel = line->kernel, .values = config, .size = options->size),
+        err);
     size_t passed_count = 0;
     for (argument *arg = args; arg < args + count; arg++)
         if (arg->variable)

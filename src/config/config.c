@@ -37,30 +37,11 @@ static bool add_record(gpuspec_config *config, gsp_arena *scratch, const gsp_val
     return copied;
 }
 
-/* Puts the value in a record for each part of "outer.inner". */
-static bool wrap_in_name(gsp_arena *scratch, const char *name, gsp_value *value,
-                         gpuspec_error **err) {
-    char *path = gsp_arena_text(scratch, name);
-    for (int depth = 1; path; depth++) {
-        char *dot = strrchr(path, '.');
-        value->name = dot ? dot + 1 : path;
-        if (!gsp_is_identifier(value->name) || depth > GSP_DEEPEST_VALUE)
-            return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "the name \"%s\" is not a C identifier",
-                            name);
-        *value = (gsp_value){
-            .kind = GSP_RECORD, .count = 1, .items = gsp_arena_copy(scratch, value, sizeof *value)};
-        if (!dot)
-            break;
-        *dot = '\0';
-    }
-    return gsp_arena_ok(scratch, err);
-}
-
 static bool set_value(gpuspec_config *config, const char *name, gsp_value value,
                       gpuspec_error **err) {
     gsp_arena scratch = {0};
     bool set = GSP_GIVEN(config, err) && GSP_GIVEN(name, err) &&
-               wrap_in_name(&scratch, name, &value, err) &&
+               gsp_value_wrap(&scratch, name, &value, err) &&
                add_record(config, &scratch, &value, err);
     gsp_arena_free(&scratch);
     return set;

@@ -48,6 +48,11 @@ static inline void gsp_key_append(gsp_key *key, const void *bytes, size_t size) 
  * False for a struct that gsp_fields_read would refuse. */
 bool gsp_fields_append_key(gsp_key *key, const gpuspec_field *fields, const void *config);
 
+/* Sets the member that "outer.inner" names, if the table has it. A `const char *` gets the value's
+ * own text. */
+bool gsp_fields_write(const gpuspec_field *fields, void *config, const char *path,
+                      const gsp_value *value, gpuspec_error **err);
+
 /* Numbers of one type in row-major order, as nested lists. */
 bool gsp_array_read(gsp_arena *arena, const char *name, gpuspec_type type, const void *data,
                     int ndim, const int64_t *shape, gsp_value *value, gpuspec_error **err);

@@ -174,10 +174,18 @@ static int append_piece(const char *piece, size_t size, void *text) {
     return 0;
 }
 
-void gsp_json_append(gsp_buffer *text, json_t *json) {
+static void append_json(gsp_buffer *text, json_t *json, size_t style) {
     gsp_neutral outer = gsp_neutral_enter();
-    if (!json || json_dump_callback(json, append_piece, text, JSON_COMPACT | JSON_ENCODE_ANY) != 0)
+    if (!json || json_dump_callback(json, append_piece, text, style | JSON_ENCODE_ANY) != 0)
         text->failed = true;
     gsp_neutral_leave(&outer);
     json_decref(json);
+}
+
+void gsp_json_append(gsp_buffer *text, json_t *json) {
+    append_json(text, json, JSON_COMPACT);
+}
+
+void gsp_json_append_indented(gsp_buffer *text, json_t *json) {
+    append_json(text, json, JSON_INDENT(2));
 }

@@ -17,5 +17,7 @@ bool gsp_json_to_value(gsp_arena *arena, const json_t *json, gsp_value *value, g
 json_t *gsp_json_from_value(const gsp_value *value);
 /* Appends one line, and takes `json` over. NULL fails the buffer. */
 void gsp_json_append(gsp_buffer *text, json_t *json);
+/* The same over several lines, for files that people read and compare. */
+void gsp_json_append_indented(gsp_buffer *text, json_t *json);
 
 #endif

@@ -1,5 +1,6 @@
 #include "config/value.h"
 
+#include "base/text.h"
 #include "config/number.h"
 
 #include <stdlib.h>
@@ -83,6 +84,41 @@ gsp_value gsp_value_merge(gsp_arena *arena, const gsp_value *under, const gsp_va
     return (gsp_value){.kind = GSP_RECORD, .name = over->name, .count = count, .items = items};
 }
 
+bool gsp_value_wrap(gsp_arena *arena, const char *name, gsp_value *value, gpuspec_error **err) {
+    char *path = gsp_arena_text(arena, name);
+    for (int depth = 1; path; depth++) {
+        char *dot = strrchr(path, '.');
+        value->name = dot ? dot + 1 : path;
+        if (!gsp_is_identifier(value->name) || depth > GSP_DEEPEST_VALUE)
+            return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "the name \"%s\" is not a C identifier",
+                            name);
+        *value = (gsp_value){
+            .kind = GSP_RECORD, .count = 1, .items = gsp_arena_copy(arena, value, sizeof *value)};
+        if (!dot)
+            break;
+        *dot = '\0';
+    }
+    return gsp_arena_ok(arena, err);
+}
+
+gsp_value gsp_value_without(gsp_arena *arena, const gsp_value *record, const char *path) {
+    size_t length = strcspn(path, ".");
+    const gsp_value *doomed = record->kind == GSP_RECORD ? find_item(record, path, length) : NULL;
+    gsp_value rest = *record,
+              *items = doomed ? gsp_arena_alloc(arena, record->count, sizeof *items) : NULL;
+    if (!items)
+        return rest;
+    rest.items = items;
+    rest.count = 0;
+    for (const gsp_value *item = record->items; item < record->items + record->count; item++) {
+        items[rest.count] = item == doomed && path[length]
+                                ? gsp_value_without(arena, item, path + length + 1)
+                                : *item;
+        rest.count += item != doomed || (path[length] && items[rest.count].count);
+    }
+    return rest;
+}
+
 void gsp_value_append_key(gsp_buffer *key, const gsp_value *value) {
     gsp_buffer_putc(key, (char)(2 * value->kind + value->single));
     gsp_buffer_append(key, &value->integer, sizeof value->integer);
@@ -118,4 +154,18 @@ bool gsp_value_matches(const gsp_value *stored, const gsp_value *given) {
             !gsp_value_matches(&stored->items[i], &given->items[i]))
             return false;
     return true;
+}
+
+bool gsp_config_matches(const gsp_value *named, const gsp_value *implied, const gsp_value *given) {
+    size_t named_by_both = 0;
+    for (const gsp_value *item = given->items; given->count && item < given->items + given->count;
+         item++) {
+        const gsp_value *stated = gsp_value_find(named, item->name),
+                        *assumed = gsp_value_find(implied, item->name);
+        named_by_both += stated != NULL;
+        if (!(stated && gsp_value_matches(stated, item)) &&
+            !(assumed && gsp_value_matches(assumed, item)))
+            return false;
+    }
+    return named_by_both == named->count;
 }

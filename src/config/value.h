@@ -50,15 +50,23 @@ gsp_value gsp_value_record(gsp_value *items, size_t count);
 /* Follows a name such as "outer.taps.0". NULL if it leads nowhere. */
 const gsp_value *gsp_value_find(const gsp_value *value, const char *path);
 
-/* These three leave a failure in the arena or buffer. */
+/* Puts the value in a record for each part of "outer.inner". */
+bool gsp_value_wrap(gsp_arena *arena, const char *name, gsp_value *value, gpuspec_error **err);
+
+/* These four leave a failure in the arena or buffer. */
 gsp_value gsp_value_copy(gsp_arena *arena, const gsp_value *value);
 /* `under` with every name of `over` set in it. The result shares their parts. */
 gsp_value gsp_value_merge(gsp_arena *arena, const gsp_value *under, const gsp_value *over);
+/* The record less one name, and less a nested record that this leaves empty. */
+gsp_value gsp_value_without(gsp_arena *arena, const gsp_value *record, const char *path);
 /* Bytes that are equal only for equal values. */
 void gsp_value_append_key(gsp_buffer *key, const gsp_value *value);
 
 /* Whether a config from JSON means what `given` does: numbers compare by value, and at the
  * precision that `given` has. */
 bool gsp_value_matches(const gsp_value *stored, const gsp_value *given);
+/* Whether `given` has all that a stored config `named`, and beyond that only what it `implied`:
+ * a struct spells out the defaults that JSON can leave to the template. */
+bool gsp_config_matches(const gsp_value *named, const gsp_value *implied, const gsp_value *given);
 
 #endif

@@ -2,6 +2,7 @@
 #include "core/build.h"
 
 #include "base/options.h"
+#include "core/stored.h"
 
 #include <stdlib.h>
 
@@ -35,17 +36,38 @@ void gpuspec_bundle_free(gpuspec_bundle *bundle) {
     free(bundle);
 }
 
-bool gpuspec_bundle_add(gpuspec_bundle *bundle, gpuspec_program *program,
-                        const gpuspec_variant *variant, gpuspec_error **err) {
-    gpuspec_build *build = GSP_GIVEN(bundle, err) && GSP_GIVEN(program, err)
-                               ? gsp_build_start(program, variant, GSP_FOR_CUBIN, err)
-                               : NULL;
+static gpuspec_build *add_build(gpuspec_bundle *bundle, gpuspec_program *program,
+                                const gpuspec_variant *variant, gpuspec_error **err) {
+    gpuspec_build *build = gsp_build_start(program, variant, GSP_FOR_CUBIN, err);
     if (!build)
-        return false;
+        return NULL;
     gsp_buffer_append(&bundle->builds, &build, sizeof(gpuspec_build *));
-    if (bundle->builds.failed)
-        gpuspec_build_cancel(build);
-    return gsp_buffer_ok(&bundle->builds, err);
+    if (gsp_buffer_ok(&bundle->builds, err))
+        return build;
+    gpuspec_build_cancel(build);
+    return NULL;
+}
+
+/* With no size it adds one variant for each size that was tuned; the first is the largest. */
+bool gpuspec_bundle_add(gpuspec_bundle *bundle, gpuspec_program *program,
+                        const gpuspec_variant *given, gpuspec_error **err) {
+    gpuspec_variant variant;
+    const gpuspec_build *first = GSP_GIVEN(bundle, err) && GSP_GIVEN(program, err) &&
+                                         GSP_OPTIONS_READ(gpuspec_variant, &variant, given, err)
+                                     ? add_build(bundle, program, &variant, err)
+                                     : NULL;
+    if (!first || variant.size.ndim)
+        return first;
+    gsp_results results = gsp_program_results(program);
+    const gsp_result *largest = gsp_nearest_result(&first->order);
+    variant.struct_size = sizeof variant;
+    for (size_t i = 0; i < results.count; i++) {
+        variant.size = results.items[i].size;
+        if (&results.items[i] != largest && gsp_result_suits(&results.items[i], &first->order) &&
+            !add_build(bundle, program, &variant, err))
+            return false;
+    }
+    return true;
 }
 
 static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **err) {
@@ -57,7 +79,8 @@ static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **
     *bundled = (gsp_bundled){.name = slash ? slash + 1 : name,
                              .source = gsp_order_bundle_digest(order),
                              .arch = order->target.name,
-                             .config = order->config,
+                             .config = order->given,
+                             .size = order->stored ? order->stored->size : (gpuspec_size){0},
                              .shapes = order->shapes,
                              .ptx = gsp_part_of(&module->code.ptx),
                              .cubin = gsp_part_of(&module->code.cubin)};

@@ -75,6 +75,11 @@ static void add_stores(gsp_buffer *text, gpuspec_context *context) {
     const char *obstacle = gsp_cache_obstacle(&context->cache);
     if (obstacle)
         gsp_buffer_printf(text, ROW "%s\n", "", obstacle);
+    const gsp_settings *settings = &context->settings;
+    gsp_buffer_printf(text, ROW "%s%s\n", "tuning", settings->options.tuning_dir ? "" : "none: ",
+                      settings->options.tuning_dir ? settings->options.tuning_dir
+                      : settings->tuning_absence   ? settings->tuning_absence
+                                                   : "it is turned off");
     if (context->bundle_name)
         gsp_buffer_printf(text, ROW "%s, %zu variants\n", "bundle", context->bundle_name,
                           context->bundle.count);

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "config/config.h"
 #include "config/fields.h"
+#include "core/stored.h"
 
 enum { QUICK_KEY_SIZE = 4096 };
 
@@ -86,28 +87,52 @@ void gpuspec_kernel_release(gpuspec_kernel *kernel) {
     gsp_kernel_free(evicted);
 }
 
-/* The name, then a mark and the struct's key if there is one. */
-static inline bool write_struct_key(const gpuspec_program *program, const char *name,
-                                    const void *config, gsp_key *key) {
+/* A size matters only where there is something to choose from. */
+static void write_size_key(gpuspec_program *program, const gpuspec_size *size, gsp_key *key) {
+    if (!program->has_read_results)
+        gsp_program_results(program);
+    if (program->has_results || program->context->bundle.count) {
+        gpuspec_size rounded = gsp_size_rounded(size);
+        gsp_key_append(key, "n", 1);
+        gsp_key_append(key, rounded.extent, sizeof rounded.extent);
+    }
+}
+
+/* The name and a zero, then each part that there is, behind a letter of its own. */
+static inline bool write_struct_key(gpuspec_program *program, const char *name, const void *config,
+                                    const gpuspec_size *size, gsp_key *key) {
     const gpuspec_field *fields = program->origin.options.fields;
-    gsp_key_append(key, name, name ? strlen(name) : 0);
-    gsp_key_append(key, config ? "\0s" : "\0-", 2);
+    uint32_t tunings = program->tunings;
+    gsp_key_append(key, name ? name : "", name ? strlen(name) + 1 : 1);
+    if (tunings) {
+        gsp_key_append(key, "t", 1);
+        gsp_key_append(key, &tunings, sizeof tunings);
+    }
+    if (size && size->ndim)
+        write_size_key(program, size, key);
+    gsp_key_append(key, config ? "s" : "-", 1);
     return !config || (fields && gsp_fields_append_key(key, fields, config));
 }
 
 /* A struct that cannot be read gets no key here; its order says what is wrong. */
-bool gsp_kernel_key(const gpuspec_program *program, const gpuspec_variant *given, gsp_buffer *key,
+bool gsp_kernel_key(gpuspec_program *program, const gpuspec_variant *given, gsp_buffer *key,
                     gpuspec_error **err) {
     gpuspec_variant variant;
-    gsp_key measured = {0};
     if (!gsp_fork_check(err) || !GSP_OPTIONS_READ(gpuspec_variant, &variant, given, err))
         return false;
-    if (variant.arch || !write_struct_key(program, variant.kernel, variant.config, &measured))
-        return true;
-    char *bytes = gsp_buffer_extend(key, measured.size);
-    if (bytes)
-        write_struct_key(program, variant.kernel, variant.config,
-                         &(gsp_key){.bytes = bytes, .capacity = measured.size});
+    /* The first round only measures. Another thread's tuning can change the size between rounds. */
+    for (gsp_key written = {.size = 1}; written.size != key->size;) {
+        size_t room = written.size;
+        gsp_buffer_truncate(key, 0);
+        written = (gsp_key){.bytes = gsp_buffer_extend(key, room), .capacity = room};
+        if (!gsp_buffer_ok(key, err))
+            return false;
+        if (variant.arch ||
+            !write_struct_key(program, variant.kernel, variant.config, &variant.size, &written)) {
+            gsp_buffer_truncate(key, 0);
+            return true;
+        }
+    }
     if (variant.values)
         gsp_value_append_key(key, &variant.values->record);
     return gsp_buffer_ok(key, err);
@@ -135,19 +160,39 @@ gpuspec_kernel *gpuspec_kernel_get_variant(gpuspec_program *program, const gpusp
     return kernel;
 }
 
-gpuspec_kernel *gpuspec_kernel_get(gpuspec_program *program, const char *name, const void *config,
-                                   gpuspec_error **err) {
+__attribute__((noinline)) static gpuspec_kernel *get_slowly(gpuspec_program *program,
+                                                            const char *name, const void *config,
+                                                            const gpuspec_size *size,
+                                                            gpuspec_error **err) {
+    return gpuspec_kernel_get_variant(
+        program,
+        GPUSPEC_VARIANT(.kernel = name, .config = config, .size = size ? *size : (gpuspec_size){0}),
+        err);
+}
+
+__attribute__((always_inline)) static inline gpuspec_kernel *
+get(gpuspec_program *program, const char *name, const void *config, const gpuspec_size *size,
+    gpuspec_error **err) {
     char bytes[QUICK_KEY_SIZE];
     gsp_key key = {.bytes = bytes, .capacity = sizeof bytes};
-    if (!GSP_GIVEN(program, err) || !gsp_fork_check(err))
+    if (!gsp_fork_check(err))
         return NULL;
     gpuspec_kernel *kernel =
-        write_struct_key(program, name, config, &key) && key.size <= key.capacity
+        write_struct_key(program, name, config, size, &key) && key.size <= key.capacity
             ? find(program, bytes, key.size, key.trace)
             : NULL;
-    return kernel ? kernel
-                  : gpuspec_kernel_get_variant(
-                        program, GPUSPEC_VARIANT(.kernel = name, .config = config), err);
+    return kernel ? kernel : get_slowly(program, name, config, size, err);
+}
+
+gpuspec_kernel *gpuspec_kernel_get(gpuspec_program *program, const char *name, const void *config,
+                                   gpuspec_error **err) {
+    return GSP_GIVEN(program, err) ? get(program, name, config, NULL, err) : NULL;
+}
+
+gpuspec_kernel *gpuspec_kernel_get_sized(gpuspec_program *program, const char *name,
+                                         const void *config, const gpuspec_size *size,
+                                         gpuspec_error **err) {
+    return GSP_GIVEN(program, err) ? get(program, name, config, size, err) : NULL;
 }
 
 bool gpuspec_launch(gpuspec_kernel *kernel, const gpuspec_launch_options *options,

@@ -23,7 +23,7 @@ gpuspec_kernel *gsp_kernel_load(gsp_order *order, gpuspec_kernel *kernel, gpuspe
 void gsp_kernel_free(gpuspec_kernel *kernel);
 
 /* kernel.c: the program's table */
-bool gsp_kernel_key(const gpuspec_program *program, const gpuspec_variant *variant, gsp_buffer *key,
+bool gsp_kernel_key(gpuspec_program *program, const gpuspec_variant *variant, gsp_buffer *key,
                     gpuspec_error **err);
 /* These two return a hold. The second takes the kernel and key over; NULL passes through. */
 gpuspec_kernel *gsp_kernel_find(gpuspec_program *program, const void *key, size_t size);

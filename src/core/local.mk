@@ -12,4 +12,5 @@ libinternal_la_SOURCES += \
 	src/core/resolve.c \
 	src/core/settings.c src/core/settings.h \
 	src/core/sources.c \
+	src/core/stored.c src/core/stored.h \
 	src/core/variant.c src/core/variant.h

@@ -6,9 +6,10 @@
 #include "compile/probe.h"
 #include "config/config.h"
 #include "config/fields.h"
+#include "core/stored.h"
 
 static bool choose_target(gsp_order *order, const char *arch, gpuspec_error **err) {
-    bool to_launch = order->purpose == GSP_FOR_LAUNCH;
+    bool to_launch = order->purpose <= GSP_FOR_TRIAL;
     if (arch && to_launch)
         return gsp_fail(err, GPUSPEC_ERROR_USAGE,
                         "a kernel is built for its device, so its variant cannot name an arch");
@@ -49,9 +50,13 @@ bool gsp_order_init(gsp_order *order, gpuspec_program *program, const gpuspec_va
         return false;
     order->kernel =
         gsp_arena_text(&order->arena, variant.kernel && *variant.kernel ? variant.kernel : NULL);
+    if (!read_config(order, &variant, err) || !choose_target(order, variant.arch, err))
+        return false;
+    order->given = order->config;
+    order->size = gsp_size_rounded(&variant.size);
+    order->stored = purpose == GSP_FOR_TRIAL ? NULL : gsp_nearest_result(order);
     /* A callback runs now, while the caller's struct is there. */
-    return read_config(order, &variant, err) && choose_target(order, variant.arch, err) &&
-           (!program->origin.options.generator || gsp_order_generate(order, variant.config, err));
+    return !program->origin.options.generator || gsp_order_generate(order, variant.config, err);
 }
 
 void gsp_order_destroy(gsp_order *order) {

@@ -4,12 +4,16 @@
 
 #include "core/program.h"
 
-typedef enum gsp_purpose { GSP_FOR_LAUNCH, GSP_FOR_TEXT, GSP_FOR_CUBIN } gsp_purpose;
+/* A trial is a launch that takes nothing from tuning results or bundles. */
+typedef enum gsp_purpose { GSP_FOR_LAUNCH, GSP_FOR_TRIAL, GSP_FOR_TEXT, GSP_FOR_CUBIN } gsp_purpose;
 
 typedef struct gsp_order {
     gpuspec_program *program;
     const char *kernel; /* may be NULL */
-    gsp_value config;
+    gsp_value given;
+    gsp_value config; /* once generated, with the values of `stored` */
+    gpuspec_size size;
+    const gsp_result *stored; /* may be NULL */
     gsp_target target;
     gsp_purpose purpose;
     bool for_device;    /* the target is the device at hand */
@@ -32,6 +36,8 @@ void gsp_order_destroy(gsp_order *order);
 /* sources.c. Generating again does nothing. `config_struct` is for a callback, and may be NULL. */
 bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err);
 void gsp_order_drop_sources(gsp_order *order);
+/* A digest of the generated texts and all that they read, which no path or compiler changes. */
+gsp_digest_hex gsp_order_content(const gsp_order *order);
 
 /* The kernel's name if the compiler must be told of it, else NULL. */
 const char *gsp_order_instantiation(const gsp_order *order);

@@ -15,8 +15,10 @@ static gpuspec_program *make_program(gpuspec_context *context,
         gsp_error_set_no_memory(err);
         return NULL;
     }
-    *program = (gpuspec_program){
-        .context = context, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    *program = (gpuspec_program){.context = context,
+                                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                                 .changed = PTHREAD_COND_INITIALIZER,
+                                 .results_lock = PTHREAD_MUTEX_INITIALIZER};
     gsp_variable_values_init(&program->variables);
     if (!gsp_origin_init(
             &program->origin, options,
@@ -95,6 +97,7 @@ void gpuspec_program_free(gpuspec_program *program) {
         gsp_kernel_free(kernel);
     gsp_map_free(&program->kernels);
     gsp_map_free(&program->variants);
+    gsp_arena_free(&program->results_arena);
     gsp_variable_values_destroy(&program->variables);
     gsp_origin_destroy(&program->origin);
     free(program);

@@ -4,6 +4,7 @@
 #include "base/spin_lock.h"
 #include "core/context.h"
 #include "device/variables.h"
+#include "store/results.h"
 
 #include <gpuspec/kernel.h>
 
@@ -27,6 +28,12 @@ struct gpuspec_program {
     pthread_cond_t changed; /* a variant or a build has ended */
     gsp_map variants;       /* by the key of their code, so that equal text compiles once */
     gpuspec_build *builds;
+
+    pthread_mutex_t results_lock; /* for this group, but the atomics may be read without */
+    gsp_results results;          /* what they point to lives as long as the program */
+    atomic_bool has_read_results, has_results;
+    _Atomic uint32_t tunings; /* in this process; each makes new keys for kernels */
+    gsp_arena results_arena;
 };
 
 #endif

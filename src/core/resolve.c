@@ -24,49 +24,45 @@ static int fitness(const gsp_bundled *bundled, const gsp_target *target) {
     return runs ? arch : 0;
 }
 
-/* A struct spells out the defaults that the bundle's config could leave to the template. */
 static bool is_same_variant(const gsp_order *order, const gsp_digest_hex *source,
                             const gsp_bundled *bundled) {
-    size_t named_by_both = 0;
-    if (!gsp_equal(bundled->source.text, source->text))
-        return false;
-    for (size_t i = 0; i < order->config.count; i++) {
-        const gsp_value *given = &order->config.items[i],
-                        *stored = gsp_value_find(&bundled->config, given->name);
-        named_by_both += stored != NULL;
-        if (!(stored || (stored = gsp_value_find(&bundled->shapes.resolved, given->name))) ||
-            !gsp_value_matches(stored, given))
-            return false;
-    }
-    return named_by_both == bundled->config.count;
+    return gsp_equal(bundled->source.text, source->text) &&
+           gsp_config_matches(&bundled->config, &bundled->shapes.resolved, &order->given);
+}
+
+/* The newest architecture that runs wins, and then the nearest size. */
+static bool is_better(const gsp_order *order, const gsp_bundled *a, const gsp_bundled *b) {
+    int gain = fitness(a, &order->target) - (b ? fitness(b, &order->target) : 0);
+    return gain > 0 ||
+           (b && gain == 0 &&
+            gsp_size_distance(&a->size, &order->size) < gsp_size_distance(&b->size, &order->size));
 }
 
 /* Sets kernel->variant and *shapes if the bundle has a fitting variant. */
 static bool search_bundle(gsp_order *order, gpuspec_kernel *kernel, const gsp_shapes **shapes,
                           gpuspec_error **err) {
     const gsp_bundle *bundle = &order->program->context->bundle;
-    gsp_digest_hex source = bundle->count ? gsp_order_bundle_digest(order) : (gsp_digest_hex){""};
-    int best = 0;
-    for (const gsp_bundled *bundled = bundle->variants;
-         bundle->count && bundled < bundle->variants + bundle->count; bundled++)
-        if (is_same_variant(order, &source, bundled))
-            best = GSP_MAX(best, fitness(bundled, &order->target));
-    for (size_t i = 0; best && !kernel->variant && i < bundle->count; i++) {
-        const gsp_bundled *bundled = &bundle->variants[i];
-        if (fitness(bundled, &order->target) != best || !is_same_variant(order, &source, bundled))
+    if (!bundle->count || order->purpose == GSP_FOR_TRIAL)
+        return true;
+    gsp_digest_hex source = gsp_order_bundle_digest(order);
+    const gsp_bundled *best = NULL;
+    for (const gsp_bundled *bundled = bundle->variants; bundled < bundle->variants + bundle->count;
+         bundled++) {
+        if (!is_same_variant(order, &source, bundled) || !is_better(order, bundled, best))
             continue;
-        gsp_variant *variant = gsp_variant_unbundle(order, bundled, err);
-        if (!variant)
-            return false;
-        if (gsp_order_instantiation(order) &&
-            !gsp_interface_find_entry(&variant->module.interface, order->kernel, NULL)) {
-            gsp_variant_release(variant);
-            continue;
-        }
-        kernel->variant = variant;
-        *shapes = &bundled->shapes;
+        /* Only a variant's code shows which C++ templates it has instantiated. */
+        gsp_variant *variant =
+            gsp_order_instantiation(order) ? gsp_variant_unbundle(order, bundled, err) : NULL;
+        if (!gsp_order_instantiation(order) ||
+            (variant && gsp_interface_find_entry(&variant->module.interface, order->kernel, NULL)))
+            best = bundled;
+        gsp_variant_release(variant);
     }
-    return true;
+    if (!best)
+        return !gsp_failed(err);
+    *shapes = &best->shapes;
+    order->program->context->counters[GPUSPEC_BUNDLE_HITS]++;
+    return (kernel->variant = gsp_variant_unbundle(order, best, err));
 }
 
 static void explain_bundle_miss(const gsp_order *order, gpuspec_error **err) {

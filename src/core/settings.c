@@ -52,17 +52,26 @@ static bool choose_device(gsp_settings *settings, gpuspec_error **err) {
     return true;
 }
 
-static const char *choose_cache_dir(gsp_settings *settings) {
-    gsp_arena *arena = &settings->arena;
-    const char *own = chosen(settings->options.cache_dir, "GPUSPEC_CACHE_DIR");
-    const char *shared = chosen(NULL, "XDG_CACHE_HOME"), *home = chosen(NULL, "HOME");
+typedef struct home_dir {
+    const char *variable, *shared_variable, *below_home, *absence;
+} home_dir;
+
+static const home_dir cache_home = {"GPUSPEC_CACHE_DIR", "XDG_CACHE_HOME", ".cache",
+                                    "neither XDG_CACHE_HOME nor HOME is set"},
+                      tuning_home = {"GPUSPEC_TUNING_DIR", "XDG_DATA_HOME", ".local/share",
+                                     "neither XDG_DATA_HOME nor HOME is set"};
+
+static const char *choose_dir(gsp_arena *arena, const char *option, const home_dir *kind,
+                              const char **absence) {
+    const char *own = chosen(option, kind->variable), *shared = chosen(NULL, kind->shared_variable),
+               *home = chosen(NULL, "HOME");
     if (own)
         return gsp_equal(own, "off") ? NULL : gsp_path_absolute(arena, own);
     if (shared && *shared == '/')
         return gsp_arena_printf(arena, "%s/gpuspec", shared);
     if (home && *home == '/')
-        return gsp_arena_printf(arena, "%s/.cache/gpuspec", home);
-    settings->cache_absence = "neither XDG_CACHE_HOME nor HOME is set";
+        return gsp_arena_printf(arena, "%s/%s/gpuspec", home, kind->below_home);
+    *absence = kind->absence;
     return NULL;
 }
 
@@ -105,7 +114,11 @@ bool gsp_settings_resolve(gsp_settings *settings, const gpuspec_context_options 
     options->bundle =
         options->bundle_data ? NULL : chosen_path(arena, options->bundle, "GPUSPEC_BUNDLE");
     options->dump_dir = chosen_path(arena, options->dump_dir, "GPUSPEC_DUMP_DIR");
-    options->cache_dir = choose_cache_dir(settings);
+    options->cache_dir =
+        choose_dir(arena, options->cache_dir, &cache_home, &settings->cache_absence);
+    options->tuning_dir =
+        choose_dir(arena, options->tuning_dir, &tuning_home, &settings->tuning_absence);
+    settings->worker = chosen_path(arena, NULL, "GPUSPEC_WORKER");
     fill_limits(options);
     return gsp_arena_ok(arena, err);
 }

@@ -11,7 +11,9 @@ typedef struct gsp_settings {
     gsp_compiler compiler;
     bool loads_ptx;
     gsp_log log;
-    const char *cache_absence; /* why options.cache_dir is NULL, unless it was turned off */
+    const char *cache_absence;  /* why options.cache_dir is NULL, unless it was turned off */
+    const char *tuning_absence; /* the same for options.tuning_dir */
+    const char *worker;         /* NULL, or the tuner's helper program */
     gsp_arena arena;
 } gsp_settings;
 

@@ -11,30 +11,57 @@ static bool may_read(const gsp_includes *includes, const char *name) {
     return includes->computed || gsp_configures_toolkit(name);
 }
 
-static bool narrow_config(gsp_order *order, const gsp_origin *origin, gsp_value *config,
-                          gpuspec_error **err) {
-    gsp_includes includes;
+/* Finds what `text` includes under the flags. */
+static bool scan(gsp_arena *arena, const gsp_origin *origin, const char *const *given_flags,
+                 const char *text, gsp_includes *includes, gpuspec_error **err) {
     gsp_flags flags = {0};
-    gsp_arena *arena = &order->arena;
-    gsp_value *items = gsp_arena_alloc(arena, order->config.count, sizeof *items);
-    bool scanned =
-        gsp_flags_add(&flags, arena, origin->options.flags, err) && gsp_flags_ok(&flags, err);
+    bool scanned = gsp_flags_add(&flags, arena, given_flags, err);
     GSP_EACH_TEXT(directory, origin->options.include_dirs)
     gsp_texts_add(&flags.include_dirs, *directory);
+    gsp_buffer_puts(&flags.prologue, text);
+    scanned = scanned && gsp_flags_ok(&flags, err);
     gsp_search_path path = {origin->options.headers, gsp_texts_finish(&flags.include_dirs, arena),
                             NULL};
-    gsp_buffer_puts(&flags.prologue, origin->options.source);
-    scanned = scanned &&
-              gsp_find_includes(arena, gsp_buffer_text(&flags.prologue), &path, &includes, err);
+    text = gsp_arena_take(arena, &flags.prologue);
+    scanned =
+        scanned && gsp_arena_ok(arena, err) && gsp_find_includes(arena, text, &path, includes, err);
+    includes->computed |= flags.hides_inputs;
+    gsp_flags_free(&flags);
+    return scanned;
+}
+
+static bool narrow_config(gsp_order *order, const gsp_origin *origin, gsp_value *config,
+                          gpuspec_error **err) {
+    gsp_includes includes = {0};
+    gsp_value *items = gsp_arena_alloc(&order->arena, order->config.count, sizeof *items);
+    if (!scan(&order->arena, origin, origin->options.flags, origin->options.source, &includes, err))
+        return false;
     *config = (gsp_value){.items = items};
-    for (size_t i = 0; scanned && origin->language == GSP_CUDA_C && i < order->config.count; i++) {
+    for (size_t i = 0; origin->language == GSP_CUDA_C && i < order->config.count; i++) {
         const gsp_value *item = &order->config.items[i];
-        if (flags.hides_inputs || may_read(&includes, item->name) ||
+        if (may_read(&includes, item->name) ||
             (origin == &order->program->origin && gsp_starts_with(item->name, "block_size_")))
             items[config->count++] = *item;
     }
-    gsp_flags_free(&flags);
-    return scanned;
+    return true;
+}
+
+gsp_digest_hex gsp_order_content(const gsp_order *order) {
+    gsp_digest digest = {0};
+    gsp_arena arena = {0};
+    for (size_t i = 0; i < order->source_count; i++) {
+        const gsp_source *source = &order->sources[i];
+        gsp_includes includes = {0};
+        if (!source->origin ||
+            !scan(&arena, source->origin, source->flags, source->text, &includes, NULL))
+            continue;
+        gsp_digest_add(&digest, &source->files, sizeof source->files);
+        /* A checkout on another system may have other line endings. */
+        GSP_EACH_TEXT(text, includes.texts)
+        gsp_digest_add_text(&digest, gsp_text_clean(&arena, *text, strlen(*text), "", NULL));
+    }
+    gsp_arena_free(&arena);
+    return gsp_digest_to_hex(&digest);
 }
 
 /* Adds the names that the unit reads to `declared`. */
@@ -96,11 +123,10 @@ void gsp_order_drop_sources(gsp_order *order) {
         gsp_source_destroy(&order->sources[--order->source_count]);
 }
 
-bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err) {
+static bool generate_all(gsp_order *order, const void *config_struct, gpuspec_error **err) {
     const gsp_origin *main = &order->program->origin;
     gsp_texts declared = {0};
-    if (order->source_count)
-        return true;
+
     order->sources = gsp_arena_alloc(&order->arena, 1 + main->input_count, sizeof(gsp_source));
     bool generated = gsp_arena_ok(&order->arena, err);
     for (size_t i = 0; generated && i <= main->input_count; i++) {
@@ -117,4 +143,27 @@ bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_err
     else
         gsp_order_drop_sources(order);
     return generated && gsp_arena_ok(&order->arena, err);
+}
+
+/* A result is stale if a file that the source reads has changed since. */
+static bool generate_with_stored(gsp_order *order, const void *config_struct) {
+    const gsp_value *best = &order->stored->best.values;
+    order->config = gsp_value_merge(&order->arena, best, &order->given);
+    if (generate_all(order, config_struct, NULL) &&
+        gsp_equal(gsp_order_content(order).text, order->stored->content)) {
+        order->shapes.resolved = gsp_value_merge(&order->arena, best, &order->shapes.resolved);
+        return true;
+    }
+    gsp_log_write(&order->program->context->settings.log, GPUSPEC_LOG_INFO,
+                  "the tuning result of %s is not used, since the source has changed",
+                  order->program->origin.options.name);
+    gsp_order_drop_sources(order);
+    order->config = order->given;
+    order->stored = NULL;
+    return false;
+}
+
+bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err) {
+    return order->source_count || (order->stored && generate_with_stored(order, config_struct)) ||
+           generate_all(order, config_struct, err);
 }

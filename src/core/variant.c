@@ -144,7 +144,7 @@ gsp_variant *gsp_variant_unbundle(gsp_order *order, const gsp_bundled *bundled,
     gsp_buffer_append(&variant->module.code.ptx, bundled->ptx.bytes, bundled->ptx.size);
     if (!context->device.info.emulated && !context->settings.loads_ptx)
         gsp_buffer_append(&variant->module.code.cubin, bundled->cubin.bytes, bundled->cubin.size);
-    context->counters[GPUSPEC_BUNDLE_HITS]++;
+
     return end(variant, false, err);
 }
 

@@ -124,13 +124,41 @@ int gsp_lua_option(lua_State *lua) {
     return 1;
 }
 
+static const gsp_value *read_choices(lua_State *lua, size_t count) {
+    gsp_value *choices =
+        gsp_need_memory(lua, gsp_arena_alloc(&gsp_sandbox_of(lua)->arena, count, sizeof *choices));
+    for (size_t i = 0; i < count; i++, lua_pop(lua, 1)) {
+        lua_rawgeti(lua, DEFAULT, (lua_Integer)i + 1);
+        luaL_argcheck(lua, gsp_to_scalar(lua, -1, &choices[i]), DEFAULT,
+                      "each value is a number, a bool or a string");
+    }
+    return choices;
+}
+
 /* tune(name, values) */
 int gsp_lua_tune(lua_State *lua) {
+    const char *name = luaL_checkstring(lua, NAME);
     luaL_checktype(lua, DEFAULT, LUA_TTABLE);
-    luaL_argcheck(lua, lua_geti(lua, DEFAULT, 1) != LUA_TNIL, DEFAULT, "the list is empty");
+    size_t count = lua_rawlen(lua, DEFAULT);
+    luaL_argcheck(lua, count > 0, DEFAULT, "the list is empty");
+    const gsp_value *choices = read_choices(lua, count),
+                    *given = gsp_value_find(config_of(lua), name);
+    gsp_explorer *explorer = gsp_run_of(lua)->writer->explorer;
+    long chosen = explorer ? explorer->choose(explorer, name, choices, count) : GSP_AS_CONFIGURED;
+    if (explorer)
+        explorer->chose_after_text |= explorer->met_text;
+    if (chosen == GSP_NO_CHOICE)
+        gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "%s does not take that value here", name);
+    for (size_t i = 0; chosen < 0 && given && i < count; i++)
+        if (choices[i].kind == given->kind && gsp_value_matches(&choices[i], given))
+            chosen = (long)i;
+    lua_rawgeti(lua, DEFAULT, GSP_MAX(chosen, 0) + 1);
     lua_replace(lua, DEFAULT);
     lua_settop(lua, DEFAULT);
-    return gsp_lua_option(lua);
+    if (chosen < 0)
+        return gsp_lua_option(lua);
+    declare(lua, name);
+    return 1;
 }
 
 /* constrain(condition [, message]) */

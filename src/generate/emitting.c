@@ -7,6 +7,9 @@
 
 static void put(lua_State *lua, const char *file, int line, const char *text, size_t size) {
     gpuspec_writer *writer = gsp_run_of(lua)->writer;
+    if (writer->explorer && (writer->explorer->met_text |= *gsp_skip_spaces(text) != '\0') &&
+        writer->explorer->stops_at_text)
+        gsp_raise(lua, GPUSPEC_ERROR_CANCELLED, "the choices are made");
     gsp_writer_put(writer, file, line, text, size);
     if (!gsp_writer_ok(writer)) {
         gpuspec_error *error = writer->error;

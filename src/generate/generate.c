@@ -92,6 +92,24 @@ bool gsp_generate(const gsp_origin *origin, const gsp_target *target, const gsp_
     return gsp_arena_ok(&source->arena, err);
 }
 
+bool gsp_explore(const gsp_origin *origin, const gsp_target *target, const gsp_value *config,
+                 gsp_explorer *explorer, gsp_arena *arena, gsp_value *resolved,
+                 gpuspec_error **err) {
+    gsp_source source = {.origin = origin};
+    gpuspec_writer writer = {
+        .source = &source, .target = target, .config = {.record = *config}, .explorer = explorer};
+    gsp_neutral outer = gsp_neutral_enter();
+    explorer->met_text = false;
+    gsp_run_template(&writer);
+    gsp_neutral_leave(&outer);
+    if (gpuspec_error_code(writer.error) == GPUSPEC_ERROR_CANCELLED)
+        gpuspec_error_clear(&writer.error);
+    bool explored = gsp_writer_finish(&writer, err);
+    *resolved = gsp_value_copy(arena, &source.shapes.resolved);
+    gsp_source_destroy(&source);
+    return explored && gsp_arena_ok(arena, err);
+}
+
 void gsp_source_destroy(gsp_source *source) {
     gsp_arena_free(&source->arena);
 }

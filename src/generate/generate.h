@@ -22,6 +22,7 @@ typedef struct gsp_source {
     const char *preamble; /* toolkit includes that may come first, whatever the config */
     const char *epilogue; /* checks that follow it, or NULL */
     const char *const *flags;
+    gsp_digest files;            /* of the templates and Lua that were read */
     const char *const *declared; /* the names that a template reads from a config */
     gsp_shapes shapes;
     bool allow_nvrtc;
@@ -32,6 +33,25 @@ typedef struct gsp_source {
 bool gsp_generate(const gsp_origin *origin, const gsp_target *target, const gsp_value *config,
                   const void *config_struct, gsp_source *source, gpuspec_error **err);
 void gsp_source_destroy(gsp_source *source);
+
+/* Stands between a template and its tune() calls, to learn or to test a space. */
+typedef struct gsp_explorer {
+    /* Returns the place of the value to take, or one of the two constants. */
+    long (*choose)(struct gsp_explorer *self, const char *name, const gsp_value *choices,
+                   size_t count);
+    bool stops_at_text; /* which saves time, if no tune() comes later */
+    bool met_text, chose_after_text;
+} gsp_explorer;
+enum { GSP_AS_CONFIGURED = -1, GSP_NO_CHOICE = -2 };
+
+/* Runs a template for its choices alone. `resolved` goes into the arena. */
+bool gsp_explore(const gsp_origin *origin, const gsp_target *target, const gsp_value *config,
+                 gsp_explorer *explorer, gsp_arena *arena, gsp_value *resolved,
+                 gpuspec_error **err);
+/* Whether each of the Lua expressions is true. False with no error if one is not. */
+bool gsp_evaluate_conditions(const gsp_origin *origin, const char *const *conditions,
+                             const gsp_value *config, const gsp_value *resolved,
+                             gpuspec_error **err);
 
 /* Whether a config's name is meant for the toolkit's headers. */
 bool gsp_configures_toolkit(const char *name);

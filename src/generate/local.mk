@@ -2,6 +2,7 @@ libinternal_la_SOURCES += \
 	src/generate/declarations.c \
 	src/generate/defines.c src/generate/defines.h \
 	src/generate/emitting.c \
+	src/generate/expressions.c \
 	src/generate/generate.c src/generate/generate.h \
 	src/generate/inputs.c \
 	src/generate/literal.c src/generate/literal.h \

@@ -1,10 +1,7 @@
-/* Launch shapes from Lua: a template's launch{}, and a program's expressions. */
+/* Launch shapes from Lua: a template's launch{}. */
 #include "generate/template.h"
 
-#include "base/neutral.h"
-#include "generate/lua_value.h"
-
-static int64_t check_whole(lua_State *lua, int index, const char *name, int64_t lowest) {
+int64_t gsp_check_whole(lua_State *lua, int index, const char *name, int64_t lowest) {
     int is_whole = 0;
     lua_Integer number =
         lua_type(lua, index) == LUA_TNUMBER ? lua_tointegerx(lua, index, &is_whole) : 0;
@@ -15,8 +12,7 @@ static int64_t check_whole(lua_State *lua, int index, const char *name, int64_t 
     return number;
 }
 
-/* Pops a number, or a list of one to three. */
-static void pop_extents(lua_State *lua, gsp_shape *shape, gsp_shape_part part) {
+void gsp_pop_extents(lua_State *lua, gsp_shape *shape, gsp_shape_part part) {
     const char *name = gsp_shape_part_name(part);
     bool is_list = lua_istable(lua, -1);
     size_t count = is_list ? lua_rawlen(lua, -1) : 1;
@@ -29,7 +25,7 @@ static void pop_extents(lua_State *lua, gsp_shape *shape, gsp_shape_part part) {
             lua_rawgeti(lua, -1, (lua_Integer)axis + 1);
         else
             lua_pushvalue(lua, -1);
-        shape->extents[part][axis] = check_whole(lua, -1, name, 1);
+        shape->extents[part][axis] = gsp_check_whole(lua, -1, name, 1);
         lua_pop(lua, 1);
     }
     lua_pop(lua, 1);
@@ -39,11 +35,11 @@ static void pop_extents(lua_State *lua, gsp_shape *shape, gsp_shape_part part) {
 static void pop_entry(lua_State *lua, gsp_shape *shape, const char *key) {
     for (gsp_shape_part part = 0; part < GSP_SHAPE_PARTS; part++)
         if (gsp_equal(key, gsp_shape_part_name(part))) {
-            pop_extents(lua, shape, part);
+            gsp_pop_extents(lua, shape, part);
             return;
         }
     if (gsp_equal(key, "shared"))
-        shape->shared_bytes = check_whole(lua, -1, key, 0);
+        shape->shared_bytes = gsp_check_whole(lua, -1, key, 0);
     else if (gsp_equal(key, "cooperative") && lua_isboolean(lua, -1))
         shape->cooperative = lua_toboolean(lua, -1);
     else if (gsp_equal(key, "kernel") && lua_type(lua, -1) == LUA_TSTRING)
@@ -72,71 +68,4 @@ int gsp_lua_launch(lua_State *lua) {
     }
     gsp_buffer_append(shapes, &shape, sizeof shape);
     return 0;
-}
-
-typedef struct evaluation {
-    const gpuspec_program_options *options;
-    const gsp_value *config, *resolved;
-    gsp_shape shape;
-} evaluation;
-
-static int look_up_name(lua_State *lua) {
-    const evaluation *task = gsp_sandbox_of(lua)->user;
-    const char *name = luaL_checkstring(lua, 2);
-    const gsp_value *value = gsp_value_find(task->resolved, name);
-    if (!value && !(value = gsp_value_find(task->config, name)) &&
-        lua_getglobal(lua, name) == LUA_TNIL)
-        gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "the config has no %s", name);
-    if (value)
-        gsp_push_value(lua, value);
-    return 1;
-}
-
-/* The environment is first on the stack. */
-static void push_result(lua_State *lua, const char *name, const char *expression, bool as_list) {
-    gsp_arena *arena = &gsp_sandbox_of(lua)->arena;
-    const char *chunk = gsp_need_memory(
-        lua, gsp_arena_printf(arena, as_list ? "return {%s}" : "return (%s)", expression));
-    gsp_sandbox_load(lua,
-                     gsp_need_memory(lua, gsp_arena_printf(arena, "%s \"%s\"", name, expression)),
-                     chunk, strlen(chunk));
-    lua_pushvalue(lua, 1);
-    lua_setupvalue(lua, -2, 1);
-    lua_call(lua, 0, 1);
-}
-
-static int evaluate(lua_State *lua) {
-    evaluation *task = gsp_sandbox_of(lua)->user;
-    const char *expressions[GSP_SHAPE_PARTS] = {[GSP_BLOCK] = task->options->block,
-                                                [GSP_TILE] = task->options->tile,
-                                                [GSP_GRID] = task->options->grid};
-    lua_newtable(lua);
-    lua_newtable(lua);
-    lua_pushcfunction(lua, look_up_name);
-    lua_setfield(lua, -2, "__index");
-    lua_setmetatable(lua, 1);
-    for (gsp_shape_part part = 0; part < GSP_SHAPE_PARTS; part++)
-        if (expressions[part]) {
-            push_result(lua, gsp_shape_part_name(part), expressions[part], true);
-            pop_extents(lua, &task->shape, part);
-        }
-    if (task->options->shared) {
-        push_result(lua, "shared", task->options->shared, false);
-        task->shape.shared_bytes = check_whole(lua, -1, "shared", 0);
-    }
-    return 0;
-}
-
-bool gsp_evaluate_shape(const gsp_origin *origin, const gsp_value *config, const gsp_shapes *shapes,
-                        gsp_shape *shape, gpuspec_error **err) {
-    const gpuspec_program_options *options = &origin->options;
-    if (!options->block && !options->tile && !options->grid && !options->shared)
-        return true;
-    evaluation task = {.options = options, .config = config, .resolved = &shapes->resolved};
-    gsp_sandbox sandbox = {.name = options->name, .limits = origin->limits, .user = &task};
-    gsp_neutral outer = gsp_neutral_enter();
-    bool evaluated = gsp_sandbox_run(&sandbox, evaluate, err);
-    gsp_neutral_leave(&outer);
-    gsp_shape_override(shape, &task.shape);
-    return evaluated;
 }

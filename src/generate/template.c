@@ -69,6 +69,7 @@ static void call_file(lua_State *lua, const lua_file *file, int argument_count) 
         gsp_raise(lua, GPUSPEC_ERROR_LIMIT, "files nest more than %d deep; does %s use itself?",
                   DEEPEST_INCLUDE, file->name);
     gsp_texts_add(&run->texts, file->text);
+    gsp_digest_add_text(&run->writer->source->files, file->text);
     run->directory = file->directory;
     lua_call(lua, argument_count, 1);
     run->directory = outer_directory;

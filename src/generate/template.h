@@ -37,5 +37,8 @@ int gsp_lua_sizeof(lua_State *lua);
 
 /* shapes.c */
 int gsp_lua_launch(lua_State *lua);
+int64_t gsp_check_whole(lua_State *lua, int index, const char *name, int64_t lowest);
+/* Pops a number, or a list of one to three. */
+void gsp_pop_extents(lua_State *lua, gsp_shape *shape, gsp_shape_part part);
 
 #endif

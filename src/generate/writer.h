@@ -11,7 +11,8 @@ enum { GSP_LONGEST_RAW_END = sizeof ")0123456789abcdef\"" };
 struct gpuspec_writer {
     gsp_source *source;
     const gsp_target *target;
-    gpuspec_config config; /* borrowed */
+    gpuspec_config config;  /* borrowed */
+    gsp_explorer *explorer; /* NULL unless only the choices are wanted */
     gpuspec_error *error;
     gsp_buffer text, marked;
     gsp_buffer shapes; /* of gsp_shape */

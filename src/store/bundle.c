@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "config/json.h"
+#include "store/results.h"
 
 #include <stdio.h>
 
@@ -49,7 +50,8 @@ static json_t *variant_to_json(const gsp_bundled *variant, size_t first_part) {
     json_t *shapes = json_array();
     for (size_t i = 0; i < variant->shapes.count; i++)
         shapes = appended(shapes, shape_to_json(&variant->shapes.items[i]));
-    return json_pack("{s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I}", "name", variant->name, "source",
+    return json_pack("{s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I}", "size",
+                     gsp_size_to_json(&variant->size), "name", variant->name, "source",
                      variant->source.text, "arch", variant->arch, "config",
                      gsp_json_from_value(&variant->config), "resolved",
                      gsp_json_from_value(&variant->shapes.resolved), "shapes", shapes, "ptx",
@@ -121,7 +123,8 @@ static bool variant_from_json(gsp_arena *arena, json_t *json, const gsp_buffer *
     for (size_t i = 0; i < variant->shapes.count; i++)
         if (!shapes || !shape_from_json(arena, json_array_get(list, i), &shapes[i]))
             return false;
-    return part_at(parts, ptx, &variant->ptx) && part_at(parts, cubin, &variant->cubin) &&
+    return gsp_size_from_json(json_object_get(json, "size"), &variant->size) &&
+           part_at(parts, ptx, &variant->ptx) && part_at(parts, cubin, &variant->cubin) &&
            gsp_json_to_value(arena, config, &variant->config, NULL) &&
            gsp_json_to_value(arena, resolved, &variant->shapes.resolved, NULL);
 }

@@ -12,6 +12,7 @@ typedef struct gsp_bundled {
     gsp_digest_hex source;
     const char *arch;
     gsp_value config;
+    gpuspec_size size; /* that it was tuned for, if any */
     gsp_shapes shapes;
     gsp_part ptx, cubin;
 } gsp_bundled;

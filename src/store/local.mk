@@ -3,4 +3,5 @@ libinternal_la_SOURCES += \
 	src/store/cache.c src/store/cache.h \
 	src/store/lease.c src/store/lease.h \
 	src/store/pack.c src/store/pack.h \
+	src/store/results.c src/store/results.h \
 	src/store/upkeep.c

@@ -27,6 +27,8 @@ gpuspec_context *renew_context(const gpuspec_context_options *given) {
     options.log_function = note;
     if (!options.cache_dir)
         options.cache_dir = "cache";
+    if (!options.tuning_dir)
+        options.tuning_dir = "tuning";
     gpuspec_context_free(current);
     logged[0] = '\0';
     current = gpuspec_context_new(&options, &err);
