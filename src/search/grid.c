@@ -68,12 +68,19 @@ static void remember(gsp_grid *grid, const uint32_t *point, bool allowed) {
     gsp_map_put(&grid->answers, copy, grid->point_size, copy + grid->point_size);
 }
 
-bool gsp_grid_allows(gsp_grid *grid, const uint32_t *point) {
+gsp_answer gsp_grid_recall(const gsp_grid *grid, const uint32_t *point) {
     if (!grid->allows)
-        return true;
-    const char *answer = gsp_map_get(&grid->answers, point, grid->point_size);
-    if (answer)
-        return *answer;
+        return GSP_ALLOWED;
+    const char *allowed = gsp_map_get(&grid->answers, point, grid->point_size);
+    if (!allowed)
+        return GSP_UNKNOWN;
+    return *allowed ? GSP_ALLOWED : GSP_REFUSED;
+}
+
+bool gsp_grid_allows(gsp_grid *grid, const uint32_t *point) {
+    gsp_answer known = gsp_grid_recall(grid, point);
+    if (known != GSP_UNKNOWN)
+        return known == GSP_ALLOWED;
     bool allowed = grid->allows(point, grid->user);
     grid->filter_calls++;
     remember(grid, point, allowed);

@@ -25,6 +25,11 @@ bool gsp_grid_init(gsp_grid *grid, const gpuspec_search_options *options, gsp_ar
 void gsp_grid_free(gsp_grid *grid);
 
 bool gsp_grid_check_point(const gsp_grid *grid, const uint32_t *point, gpuspec_error **err);
+
+typedef enum gsp_answer { GSP_UNKNOWN, GSP_ALLOWED, GSP_REFUSED } gsp_answer;
+
+/* Never calls the filter. */
+gsp_answer gsp_grid_recall(const gsp_grid *grid, const uint32_t *point);
 /* Calls the filter unless its answer is remembered. */
 bool gsp_grid_allows(gsp_grid *grid, const uint32_t *point);
 

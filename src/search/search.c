@@ -1,12 +1,12 @@
 /* The public calls, and which source of points each strategy draws on. */
 #include "base/options.h"
-#include "search/walk.h"
+#include "search/model.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* The filter is asked about this many random combinations to estimate the size. */
-enum { SURVEY_LENGTH = 512 };
+enum { SURVEY_LENGTH = 256 };
 
 struct gpuspec_search {
     gsp_arena arena;
@@ -14,7 +14,8 @@ struct gpuspec_search {
     gsp_grid grid;
     gsp_trials trials;
     gsp_walk in_order, shuffled;
-    gsp_walk survey; /* ahead of `shuffled` on the same path, so both share the filter's answers */
+    gsp_walk survey;  /* ahead of `shuffled` on the same path, so both share the filter's answers */
+    gsp_model *model; /* NULL for the other strategies */
     uint32_t *point;
 };
 
@@ -30,6 +31,9 @@ static bool set_up(gpuspec_search *search, const gpuspec_search_options *options
     search->in_order = gsp_walk_in_order(&search->grid);
     search->survey = search->shuffled = gsp_walk_shuffled(&search->grid, options->seed);
     search->point = gsp_grid_new_point(&search->grid, &search->arena);
+    if (search->strategy == GPUSPEC_MODEL)
+        search->model =
+            gsp_model_new(options->axes, search->shuffled, &search->trials, &search->arena);
     return gsp_arena_ok(&search->arena, err);
 }
 
@@ -58,18 +62,32 @@ bool gpuspec_search_complete(const gpuspec_search *search) {
 }
 
 static void survey(gpuspec_search *search) {
-    while (gsp_walk_next(&search->survey, SURVEY_LENGTH, search->point))
-        continue;
+    while (search->survey.visited < SURVEY_LENGTH && !gsp_walk_ended(&search->survey))
+        gsp_walk_step(&search->survey, search->point);
 }
 
 static bool walk_on(gpuspec_search *search, gsp_walk *walk) {
     return !gpuspec_search_complete(search) &&
-           gsp_walk_next_untried(walk, UINT64_MAX, &search->trials, search->point);
+           gsp_walk_next_untried(walk, &search->trials, search->point);
 }
 
-/* A constraint on an early axis can refuse more points in a row than a walk in order can cross,
- * so that one too ends with the shuffled walk. */
-static bool choose(gpuspec_search *search) {
+/* What the model does depends on which answers of the filter are known. With the survey done
+ * first, it cannot depend on whether the size was asked for. */
+static bool consult_model(gpuspec_search *search, gpuspec_error **err) {
+    survey(search);
+    return gsp_model_propose(search->model, search->point, err);
+}
+
+/* Every strategy falls back on the shuffled walk. The model looks at only a part of the grid, and
+ * a constraint on an early axis can refuse more points in a row than a walk in order can cross. */
+static bool choose(gpuspec_search *search, gpuspec_error **err) {
+    gpuspec_error *failure = NULL;
+    if (search->model && consult_model(search, &failure))
+        return true;
+    if (failure) {
+        gsp_error_move(err, failure);
+        return false;
+    }
     if (search->strategy == GPUSPEC_EXHAUSTIVE && walk_on(search, &search->in_order))
         return true;
     return walk_on(search, &search->shuffled);
@@ -78,7 +96,7 @@ static bool choose(gpuspec_search *search) {
 bool gpuspec_search_ask(gpuspec_search *search, uint32_t *point, gpuspec_error **err) {
     if (!GSP_GIVEN(search, err) || (search->grid.axis_count && !GSP_GIVEN(point, err)))
         return false;
-    if (!choose(search) || !gsp_trials_add(&search->trials, search->point, err))
+    if (!choose(search, err) || !gsp_trials_add(&search->trials, search->point, err))
         return false;
     if (point)
         memcpy(point, search->point, search->grid.point_size);
@@ -104,18 +122,24 @@ bool gpuspec_search_best(const gpuspec_search *search, uint32_t *point, double *
     return best;
 }
 
+static const gsp_walk *further(const gsp_walk *a, const gsp_walk *b) {
+    return a->visited > b->visited ? a : b;
+}
+
 /* What the furthest walk counted, and the sampled share of the combinations that it has left. */
 static double estimate_size(const gpuspec_search *search) {
-    const gsp_walk *sample =
-        search->survey.visited > search->shuffled.visited ? &search->survey : &search->shuffled;
-    const gsp_walk *furthest =
-        search->in_order.visited > sample->visited ? &search->in_order : sample;
-    if (gsp_walk_complete(furthest) || search->shuffled.refused_in_a_row >= GSP_WALK_PATIENCE)
+    const gsp_walk *sample = further(&search->survey, &search->shuffled);
+    if (search->model)
+        sample = further(gsp_model_sample(search->model), sample);
+    const gsp_walk *furthest = further(&search->in_order, sample);
+    if (gsp_walk_complete(furthest))
         return (double)furthest->allowed;
+    double tried = (double)gsp_trials_count(&search->trials);
+    if (gsp_walk_ended(&search->shuffled))
+        return tried;
     double share = fmax((double)sample->allowed, 0.5) / (double)sample->visited;
     double left = search->grid.combinations - (double)furthest->visited;
-    return fmax((double)furthest->allowed + ceil(share * left),
-                (double)gsp_trials_count(&search->trials));
+    return fmax((double)furthest->allowed + ceil(share * left), tried);
 }
 
 double gpuspec_search_size(gpuspec_search *search) {

@@ -54,7 +54,7 @@ static void point_drawn(const gsp_grid *grid, uint64_t seed, uint32_t *point) {
         point[axis] = (uint32_t)gsp_random_below(&random, grid->counts[axis]);
 }
 
-static void step(gsp_walk *walk, uint32_t *point) {
+bool gsp_walk_step(gsp_walk *walk, uint32_t *point) {
     uint64_t number = walk->visited++;
     if (!walk->shuffled)
         point_numbered(walk->grid, number, point);
@@ -62,26 +62,15 @@ static void step(gsp_walk *walk, uint32_t *point) {
         point_numbered(walk->grid, shuffle(walk, number), point);
     else
         point_drawn(walk->grid, gsp_scramble(walk->seed, number), point);
+    bool allowed = gsp_grid_allows(walk->grid, point);
+    walk->allowed += allowed;
+    walk->refused_in_a_row = allowed ? 0 : walk->refused_in_a_row + 1;
+    return allowed;
 }
 
-bool gsp_walk_next(gsp_walk *walk, uint64_t until, uint32_t *point) {
-    while (walk->visited < until && !gsp_walk_complete(walk) &&
-           walk->refused_in_a_row < GSP_WALK_PATIENCE) {
-        step(walk, point);
-        if (gsp_grid_allows(walk->grid, point)) {
-            walk->allowed++;
-            walk->refused_in_a_row = 0;
-            return true;
-        }
-        walk->refused_in_a_row++;
-    }
-    return false;
-}
-
-bool gsp_walk_next_untried(gsp_walk *walk, uint64_t until, const gsp_trials *trials,
-                           uint32_t *point) {
-    while (gsp_walk_next(walk, until, point))
-        if (!gsp_trials_find(trials, point))
+bool gsp_walk_next_untried(gsp_walk *walk, const gsp_trials *trials, uint32_t *point) {
+    while (!gsp_walk_ended(walk))
+        if (gsp_walk_step(walk, point) && !gsp_trials_find(trials, point))
             return true;
     return false;
 }

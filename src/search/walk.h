@@ -22,14 +22,17 @@ typedef struct gsp_walk {
 gsp_walk gsp_walk_in_order(gsp_grid *grid);
 gsp_walk gsp_walk_shuffled(gsp_grid *grid, uint64_t seed);
 
-/* Goes on to an allowed point. False if the walk ends first, or has visited `until` in all. */
-bool gsp_walk_next(gsp_walk *walk, uint64_t until, uint32_t *point);
-/* The same, for a point that is not among the trials. */
-bool gsp_walk_next_untried(gsp_walk *walk, uint64_t until, const gsp_trials *trials,
-                           uint32_t *point);
+/* Writes the next combination of a walk that has not ended. True if it is allowed. */
+bool gsp_walk_step(gsp_walk *walk, uint32_t *point);
+/* Goes on to an allowed point that is not among the trials. False if the walk ends first. */
+bool gsp_walk_next_untried(gsp_walk *walk, const gsp_trials *trials, uint32_t *point);
 
 static inline bool gsp_walk_complete(const gsp_walk *walk) {
     return walk->length && walk->visited == walk->length;
+}
+
+static inline bool gsp_walk_ended(const gsp_walk *walk) {
+    return gsp_walk_complete(walk) || walk->refused_in_a_row >= GSP_WALK_PATIENCE;
 }
 
 #endif
