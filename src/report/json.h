@@ -3,8 +3,7 @@
 
 #include "config/json.h"
 
-/* As gsp_json_from_value, but a string that is not UTF-8 is mended: a report must not fail on it.
- */
+/* As gsp_json_from_value, but it mends a string that is not UTF-8. */
 json_t *gsp_report_json(gsp_arena *arena, const gsp_value *value);
 
 #endif
