@@ -29,3 +29,4 @@ PEER_LIBRARY_PATH = $(CUDA_LDFLAGS) $(patsubst -L%,-R%,$(filter-out %/stubs,$(CU
 bench: all-am $(BENCHMARKS)
 	@for benchmark in $(BENCHMARKS); do $(TEST_ENVIRONMENT) ./$$benchmark || exit; done
 	@$(PYTHON) $(srcdir)/bench/cupy_compile.py
+	@$(PYTHON) -B $(srcdir)/bench/tuning/rate.py ./gpuspec

@@ -1,1 +1,2 @@
-# The tuning rate, beside Kernel Tuner.
+EXTRA_DIST += bench/tuning/convolution.cu \
+	bench/tuning/peer.py bench/tuning/rate.py bench/tuning/workload.py
