@@ -57,6 +57,7 @@ CONFORMANCE_KERNELS = \
 	tests/conformance/programs/barriers.cu \
 	tests/conformance/programs/cub.cu \
 	tests/conformance/programs/groups.cu \
+	tests/conformance/programs/idioms.cu \
 	tests/conformance/programs/maths.cu \
 	tests/conformance/programs/memory.cu \
 	tests/conformance/programs/objects.cu \

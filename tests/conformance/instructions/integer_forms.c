@@ -69,3 +69,16 @@ EXACT_FORMS(video_absolute_difference,
 EXACT_FORMS(video_others,
             "(vadd|vsub|vavrg|vmin|vmax)" VIDEO_LANES VIDEO_TYPES "(|.sat|.add)" VIDEO_OPERANDS,
             "vset" VIDEO_LANES "(.u32.u32|.s32.s32)(.eq|.ne|.lt|.le|.gt|.ge)(|.add)" VIDEO_OPERANDS)
+
+EXACT_FORMS(video_selectors,
+            "(vadd2|vabsdiff2|vmax2)" VIDEO_TYPES "(|.sat|.add) d:b32.(h0|h10), a:b16x2.h21, "
+            "b:b16x2.h03, c:b32",
+            "(vsub4|vavrg4|vmin4)" VIDEO_TYPES "(|.sat|.add) d:b32.(b31|b3210), a:b8x4.b0527, "
+            "b:b8x4.b4411, c:b32")
+
+EXACT_FORMS(video_scalar,
+            "(vadd|vsub|vabsdiff|vmin|vmax)" VIDEO_TYPES "(|.sat)( d:b32, a:b32, b:b32|"
+            ".add d:b32, a:b32.b1, b:b32.h1, c:b32| d:b32.h1, a:b32.h0, b:b32.b3, c:b32)",
+            "(vshl|vshr)(.u32.u32|.s32.s32).u32(.clamp|.wrap) d:b32, a:b32(|.h1), b:b32.b0",
+            "vmad(.u32.u32.u32|.s32.s32.s32)(|.po)(|.shr7) d:b32, a:b32.h0, b:b32.b1, c:b32",
+            "vset(.u32.u32|.s32.s32)(.eq|.lt|.ge).add d:b32, a:b32.b2, b:b32.h0, c:b32")

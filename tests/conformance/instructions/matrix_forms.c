@@ -38,6 +38,16 @@ EXACT_FORMS(mma_integer,
             MMA "S(m8n8k128/1/1/2|m16n8k128/2/1/4|m16n8k256/4/2/"
                 "4).row.col.s32.b1.b1.s32.(xor|and).popc" INTEGER_OPERANDS)
 
+/* Of each four elements, the metadata keeps one of the first two and one of the last two. */
+#define SPARSE_MMA "or.b32 t:b32, e:b32&55555555, 0x88888888; mma.sp.sync.aligned."
+
+EXACT_FORMS(mma_sparse,
+            SPARSE_MMA "S(m16n8k16/2/2|m16n8k32/4/4).row.col.C(" SINGLE_SUMS
+                       ").T(f16/f16x2|bf16/bf16x2).$T.f32" FLOAT_OPERANDS ", t:b32, (0|1)",
+            SPARSE_MMA
+            "S(m16n8k32/2/2/4|m16n8k64/4/4/4).row.col.s32.(u8|s8).s8.s32" INTEGER_OPERANDS
+            ", t:b32, 0")
+
 /* Which lane holds which element of a wmma fragment is not specified, so matrices pass through
  * memory, in tiles with room for the largest. The parts of each choice are:
  *   shape  its name, and the registers of fragments A and B

@@ -44,6 +44,10 @@ SELF_CHECKING(memory, static_and_dynamic_shared, 3, 128, .shared_bytes = 32768)
 SELF_CHECKING(memory, large_local_array, 3, 128)
 SELF_CHECKING(memory, stack_allocation, 3, 128)
 
+SELF_CHECKING(idioms, hinted_quads, 3, 100)
+SELF_CHECKING(idioms, staged_tile, 2, 100, .shared_bytes = 1600)
+SELF_CHECKING(idioms, packed_extremes, 8, 128)
+
 SELF_CHECKING(objects, virtual_calls, 3, 128)
 SELF_CHECKING(objects, new_and_delete, 3, 128)
 SELF_CHECKING(objects, heap_exchange, 3, 128)
