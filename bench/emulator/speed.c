@@ -18,7 +18,7 @@
 enum { IMAGE_SIDE = 2048, ELEMENTS = IMAGE_SIDE * IMAGE_SIDE, MATRIX_SIDE = 20 * TILE };
 /* Collatz's rule keeps all of these within 32 bits. */
 enum { COLLATZ_STARTS = 400 * BLOCK_THREADS };
-enum { REDUCTION_BLOCKS = 1024, REPEATS = 7, TARGET_RATIO = 4 };
+enum { REDUCTION_BLOCKS = 1024, PASSES = 5, REPEATS = 5, TARGET_RATIO = 4 };
 
 typedef struct job {
     const char *name;
@@ -46,7 +46,7 @@ static const job jobs[] = {
 
 enum { JOBS = GSP_COUNT(jobs) };
 
-/* Medians, in seconds. */
+/* The shortest times, in seconds: other work on the machine only ever adds to them. */
 typedef struct timing {
     double loop_cpu, emulator_cpu, emulator_wall;
 } timing;
@@ -62,16 +62,6 @@ _Noreturn static void fail(const char *what) {
 /* Counts the emulator's own threads too, and a busy machine does not stretch it. */
 static double process_seconds(void) {
     return (double)clock() / CLOCKS_PER_SEC;
-}
-
-static int compare_doubles(const void *left, const void *right) {
-    double x = *(const double *)left, y = *(const double *)right;
-    return (x > y) - (x < y);
-}
-
-static double median(double *times) {
-    qsort(times, REPEATS, sizeof *times, compare_doubles);
-    return times[REPEATS / 2];
 }
 
 /* Whole numbers this small keep every result exact, whatever the order of the sums. */
@@ -101,20 +91,19 @@ static void verify(const job *j, CUfunction kernel) {
     }
 }
 
-static timing time_job(const job *j, CUfunction kernel) {
-    double loop_cpu[REPEATS], emulator_cpu[REPEATS], emulator_wall[REPEATS];
+/* Each side runs many times in a row, so that neither meets a cache that the other has filled. */
+static void time_job(const job *j, CUfunction kernel, timing *best) {
     for (int i = 0; i < REPEATS; i++) {
         double start = process_seconds();
         j->loop(expected, a, b, j->n);
-        loop_cpu[i] = process_seconds() - start;
+        best->loop_cpu = fmin(best->loop_cpu, process_seconds() - start);
     }
     for (int i = 0; i < REPEATS; i++) {
         double start = process_seconds(), wall_start = gsp_now();
         emulate(j, kernel);
-        emulator_wall[i] = gsp_now() - wall_start;
-        emulator_cpu[i] = process_seconds() - start;
+        best->emulator_wall = fmin(best->emulator_wall, gsp_now() - wall_start);
+        best->emulator_cpu = fmin(best->emulator_cpu, process_seconds() - start);
     }
-    return (timing){median(loop_cpu), median(emulator_cpu), median(emulator_wall)};
 }
 
 static void time_jobs(timing *timings) {
@@ -126,10 +115,12 @@ static void time_jobs(timing *timings) {
     device_b = driver_upload(b, sizeof b);
     device_out = driver_upload(got, sizeof got);
     for (int i = 0; i < JOBS; i++) {
-        CUfunction kernel = driver_kernel(module, jobs[i].name);
-        verify(&jobs[i], kernel);
-        timings[i] = time_job(&jobs[i], kernel);
+        verify(&jobs[i], driver_kernel(module, jobs[i].name));
+        timings[i] = (timing){INFINITY, INFINITY, INFINITY};
     }
+    for (int pass = 0; pass < PASSES; pass++)
+        for (int i = 0; i < JOBS; i++)
+            time_job(&jobs[i], driver_kernel(module, jobs[i].name), &timings[i]);
 }
 
 static void pin_to_one_core(void) {
@@ -165,7 +156,8 @@ static const timing *time_in_child(bool pinned) {
 
 int main(void) {
     const timing *one = time_in_child(true), *all = time_in_child(false);
-    printf("Emulator against a C loop (-O2 -fno-tree-vectorize): median of %d runs\n", REPEATS);
+    printf("Emulator against a C loop (-O2 -fno-tree-vectorize): best of %d runs\n",
+           PASSES * REPEATS);
     printf("%-16s %12s %12s %8s   speed-up on %u cores\n", "", "loop, CPU ms", "emulator", "ratio",
            gsp_usable_cores());
     double ratios = 1, speed_ups = 1;

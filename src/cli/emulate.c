@@ -1,4 +1,4 @@
-/* gpuspec emulate: starts a program with the stand-in libcuda and libcudart first on its library path. */
+/* gpuspec emulate: starts a program with the stand-in libraries first on its library path. */
 #include "cli/cli.h"
 
 #include <errno.h>

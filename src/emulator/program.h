@@ -20,7 +20,7 @@ typedef enum gsp_width {
 } gsp_width;
 
 static inline unsigned gsp_width_bytes(gsp_width width) {
-    return width == GSP_MASK ? sizeof(gsp_lanes) : 4 * GSP_WARP_SIZE * width;
+    return width == GSP_MASK ? (unsigned)sizeof(gsp_lanes) : 4 * GSP_WARP_SIZE * width;
 }
 
 /* Where a value is stored, by what it depends on. Each of the first three is filled by a prologue,

@@ -1,4 +1,4 @@
-/* Writes linked units as one text. Each is copied line for line, but for its heading, the numbers
+/* Writes linked units as one text. Each is copied line for line, but for its .version, the numbers
  * of its source files, and those of its private names that another unit also has. */
 #include "ptx/grammar.h"
 #include "ptx/link.h"
@@ -44,12 +44,10 @@ static void renumber_file(joiner *self) {
     self->copied = self->lexer.taken_end;
 }
 
-static void replace_heading(joiner *self, const char *unit_name) {
+static void replace_version(joiner *self, const char *unit_name) {
     gsp_lexer *lexer = &self->lexer;
-    gsp_lexer_skip_past(lexer, ".target");
-    do
-        gsp_lexer_take(lexer);
-    while (gsp_lexer_accept(lexer, ","));
+    gsp_lexer_expect(lexer, ".version");
+    gsp_lexer_take(lexer);
     gsp_ptx_place place = lexer->token.place;
     gsp_buffer_printf(self->text, "\n#line %u \"%s", place.line,
                       place.file ? "" : GSP_PTX_UNIT_PREFIX);
@@ -66,7 +64,7 @@ static bool write_part(joiner *self, const gsp_ptx_part *part, gpuspec_error **e
     gsp_lexer *lexer = &self->lexer;
     gsp_lexer_start(lexer, part->unit.text, strlen(part->unit.text), 0, (gsp_ptx_place){NULL, 1},
                     &self->linker->arena);
-    replace_heading(self, part->unit.name);
+    replace_version(self, part->unit.name);
     while (gsp_lexer_more(lexer)) {
         gsp_token token = gsp_lexer_take(lexer);
         /* A function may share its name with an opcode, which has modifiers right after it. */

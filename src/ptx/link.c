@@ -67,12 +67,14 @@ static declaration *declarations_of(const resolver *self, const gsp_ptx_part *pa
     return self->declarations[part - gsp_ptx_linker_parts(self->linker)];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): they declare their first arguments */
 #define EACH_PART(part, linker)                                                                    \
     for (gsp_ptx_part *part = gsp_ptx_linker_parts(linker);                                        \
          part < gsp_ptx_linker_parts(linker) + gsp_ptx_linker_count(linker); part++)
 #define EACH_DECLARATION(it, self, part)                                                           \
     for (declaration *it = declarations_of(self, part);                                            \
          it < declarations_of(self, part) + count_declarations(part); it++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const gsp_ptx_function *function_of(const declaration *it) {
     return it->symbol.is_function ? &it->part->module->functions[it->symbol.index] : NULL;

@@ -8,6 +8,7 @@ typedef struct reader {
     gsp_ptx_module *module;
     gsp_buffer functions, variables, files;
     gsp_buffer addresses_taken; /* indices of functions */
+    unsigned target_number;     /* of the latest .target */
 } reader;
 
 static gsp_ptx_function *function_at(const reader *self, size_t index) {
@@ -92,7 +93,8 @@ static void parse_function_directive(gsp_lexer *lexer, gsp_ptx_function *functio
 
 static void parse_function(reader *self, gsp_ptx_linkage linkage) {
     gsp_lexer *lexer = &self->lexer;
-    gsp_ptx_function function = {.place = lexer->token.place, .linkage = linkage};
+    gsp_ptx_function function = {
+        .place = lexer->token.place, .linkage = linkage, .target_number = self->target_number};
     function.is_kernel = gsp_token_is(gsp_lexer_take(lexer), ".entry");
     if (gsp_lexer_accept(lexer, ".attribute"))
         gsp_lexer_skip_group(lexer, "(", ")");
@@ -161,8 +163,11 @@ static void parse_target(reader *self) {
     do {
         const char *name = gsp_lexer_name(lexer);
         if (gsp_starts_with(name, "sm_") || gsp_starts_with(name, "compute_")) {
-            self->module->target = name;
-            self->module->target_number = (unsigned)strtoul(strchr(name, '_') + 1, NULL, 10);
+            self->target_number = (unsigned)strtoul(strchr(name, '_') + 1, NULL, 10);
+            if (self->target_number >= self->module->target_number) {
+                self->module->target = name;
+                self->module->target_number = self->target_number;
+            }
         }
     } while (gsp_lexer_accept(lexer, ","));
     if (!self->module->target) {

@@ -62,6 +62,7 @@ typedef struct gsp_ptx_function {
     const char *name;
     gsp_ptx_place place;
     gsp_ptx_linkage linkage;
+    unsigned target_number; /* the module's, unless that was linked from units with several */
     bool is_kernel;
     bool is_defined;      /* has a body */
     const char *alias_of; /* NULL, or the function that .alias names */

@@ -135,6 +135,18 @@ TEST(link_refuses_wrong_and_too_new_ptx) {
     ASSERT_RESULT(cuLinkDestroy(self.state), CUDA_ERROR_INVALID_HANDLE);
 }
 
+/* CUB chooses its code by this number. */
+TEST(link_keeps_each_units_target) {
+    char older[] = ".version 8.0\n.target sm_75\n.address_size 64\n" KERNEL("");
+    linker self;
+    int version;
+    add_units(&self, (const char *[3]){""});
+    SUCCEEDS(add_text(&self, "older", older));
+    CUfunction kernel = find_kernel(load_image(linker_finish(&self)), "kernel");
+    SUCCEEDS(cuFuncGetAttribute(&version, CU_FUNC_ATTRIBUTE_PTX_VERSION, kernel));
+    ck_assert_int_eq(version, 75);
+}
+
 TEST(link_keeps_each_units_source_lines) {
     linker self;
     add_units(&self, (const char *[3]){

@@ -25,7 +25,8 @@ TEST(reader_gives_a_kernels_signature) {
     ck_assert(parameters[0].is_pointer && parameters[0].alignment == 8);
     ck_assert(parameters[1].is_array && parameters[1].size == 24 && parameters[1].alignment == 8);
     ck_assert_str_eq(parameters[2].type->name, "f32");
-    ck_assert_mem_eq(kernel->max_threads, ((unsigned[]){128, 2, 1}), 3 * sizeof(unsigned));
+    ck_assert(memcmp(kernel->max_threads, (unsigned[]){128, 2, 1}, sizeof kernel->max_threads) ==
+              0);
     ck_assert_uint_eq(kernel->required_cluster[0], 4);
     gsp_ptx_free(module);
 }

@@ -39,6 +39,29 @@ int main(int argc, char **) {
 }
 """
 
+PLUGIN = """
+__device__ int total = 40;
+__global__ void add() { atomicAdd(&total, 1); }
+extern "C" int count() {
+    int value = 0;
+    add<<<1, 2>>>();
+    cudaMemcpyFromSymbol(&value, total, sizeof value);
+    return value;
+}
+"""
+
+PLUGIN_USER = """
+#include <dlfcn.h>
+#include <stdio.h>
+int main(void) {
+    for (int i = 0; i < 2; i++) {
+        void *plugin = dlopen("./plugin.so", RTLD_NOW);
+        printf("%d ", ((int (*)(void))dlsym(plugin, "count"))());
+        dlclose(plugin);
+    }
+}
+"""
+
 
 class CommandLine(Workshop):
     def test_arguments_and_exit_status_pass_through(self) -> None:
@@ -62,6 +85,14 @@ class CommandLine(Workshop):
         self.execute(NVCC, "-arch=sm_80", "-cubin", "kernel.cu")
         self.emulate("./main", "kernel.cubin", status=3)
         self.assertIn(THE_FLAG, self.messages)
+
+
+class SharedLibrary(Workshop):
+    def test_loaded_and_unloaded_twice(self) -> None:
+        flags = ["-cudart", "shared", "-shared", "-Xcompiler", "-fPIC", "-rdc=true"]
+        self.execute(NVCC, *flags, self.write("plugin.cu", PLUGIN), "-o", "plugin.so")
+        self.execute(*CC, self.write("main.c", PLUGIN_USER), "-ldl", "-o", "main")
+        self.assertEqual(self.emulate("./main"), "42 42 ")
 
 
 class OffByOne(Workshop):

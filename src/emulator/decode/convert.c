@@ -88,7 +88,7 @@ static gsp_value from_float(gsp_decoder *d, conversion how, const gsp_ptx_type *
 
 /* Sets `part` above the lowest `bits` of `whole`. */
 static gsp_value stack_above(gsp_decoder *d, gsp_value whole, unsigned bits, gsp_value part) {
-    gsp_value low = GSP_APPLY(d, "and_b32", whole, gsp_word_constant(d, (1U << bits) - 1));
+    gsp_value low = GSP_APPLY(d, "and_b32", whole, gsp_word_constant(d, (1U << bits % 32) - 1));
     gsp_value high = GSP_APPLY(d, "shl_b32", part, gsp_word_constant(d, bits));
     return GSP_APPLY(d, "or_b32", low, high);
 }

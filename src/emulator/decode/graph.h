@@ -34,7 +34,7 @@ typedef struct gsp_graph {
 #define GSP_EACH_NODE(node, graph)                                                                 \
     for (gsp_basic_block **node##_block = (graph)->order;                                          \
          node##_block < (graph)->order + (graph)->count; node##_block++)                           \
-        for (gsp_node *node = (*node##_block)->first; (node) < (*node##_block)->end; (node)++)     \
+        for (gsp_node * (node) = (*node##_block)->first; (node) < (*node##_block)->end; (node)++)  \
             if ((node)->flow != GSP_FLOW_REMOVED)
 
 /* Each is false after an error. */

@@ -163,7 +163,7 @@ typedef struct gsp_jit_options {
 
 /* The place of its value, or NULL. */
 void **gsp_emu_find_option(gsp_jit_options options, CUjit_option name);
-CUresult gsp_emu_load_module(CUcontext context, const gsp_buffer *ptx, CUmodule *module,
+CUresult gsp_emu_load_module(CUcontext context, const gsp_buffer *ptx, CUmodule *result,
                              gpuspec_error **err);
 /* Writes the logs, reports and clears the error, and returns `result`. */
 CUresult gsp_emu_finish_loading(CUresult result, gsp_jit_options options, gpuspec_error **err);

@@ -34,7 +34,7 @@ static int attribute_of(CUfunction function, CUfunction_attribute attribute) {
     case CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES: return (int)module->constant_bytes;
     case CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES: return (int)function->program->kernel->local_bytes;
     case CU_FUNC_ATTRIBUTE_NUM_REGS: return REGISTERS;
-    case CU_FUNC_ATTRIBUTE_PTX_VERSION: return (int)module->unit.ptx->target_number;
+    case CU_FUNC_ATTRIBUTE_PTX_VERSION: return (int)function->kernel->target_number;
     case CU_FUNC_ATTRIBUTE_BINARY_VERSION: return GSP_EMU_ARCHITECTURE;
     case CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: return function->most_dynamic_shared;
     case CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT: return function->carveout;

@@ -57,7 +57,7 @@ static CUresult link_again(const char *const *fat_binaries, gsp_ptx_linker *link
     const char *lack = NULL;
     bool any_has_ptx = false;
     for (size_t i = 0; fat_binaries[i]; i++) {
-        gsp_ptx_contents contents;
+        gsp_ptx_contents contents = {0};
         const char *name = gsp_arena_printf(&linker->arena, "the program's CUDA file %zu", i + 1);
         GSP_TRY(gsp_emu_extract((gsp_image_source){fat_binaries[i], .name = name}, &linker->arena,
                                 &contents, err));
@@ -75,7 +75,7 @@ static CUresult link_again(const char *const *fat_binaries, gsp_ptx_linker *link
 
 static CUresult read_single(gsp_image_source source, gsp_arena *arena, gsp_buffer *ptx,
                             gpuspec_error **err) {
-    gsp_ptx_contents contents;
+    gsp_ptx_contents contents = {0};
     GSP_TRY(gsp_emu_extract(source, arena, &contents, err));
     if (contents.is_archive || contents.count != 1)
         gpuspec_error_set(err, GPUSPEC_ERROR_FILE, "this image is not one module; link it first");

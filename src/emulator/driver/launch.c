@@ -1,4 +1,5 @@
 /* As on a GPU, a launch that faults still succeeds, and the calls after it report the fault. */
+#include "base/demangle.h"
 #include "emulator/driver/driver.h"
 
 #include <stdlib.h>
@@ -6,25 +7,34 @@
 /* Cooperative groups keep their barrier here, after a word that holds the size. */
 enum { WORKSPACE_SIZE = 32 };
 
+GSP_PRINTF(2, 3) static CUresult refuse_shape(CUfunction function, const char *format, ...) {
+    gsp_arena arena = {0};
+    gsp_buffer shape = {0};
+    GSP_BUFFER_FORMAT_REST(&shape, format);
+    const char *name = gsp_demangle(&arena, function->kernel->name);
+    gsp_emu_explain(CUDA_ERROR_INVALID_VALUE, "%s cannot have %s",
+                    name ? name : function->kernel->name, gsp_buffer_text(&shape));
+    gsp_buffer_free(&shape);
+    gsp_arena_free(&arena);
+    return CUDA_ERROR_INVALID_VALUE;
+}
+
 static CUresult check_shape(CUfunction function, const gsp_grid_request *request) {
     const unsigned *grid = request->grid, *block = request->block;
     const unsigned *required = function->kernel->required_threads;
-    const char *name = function->kernel->name;
     uint64_t threads = (uint64_t)block[0] * block[1] * block[2];
     if (!grid[0] || !grid[1] || !grid[2] || grid[0] > GSP_EMU_GRID_WIDTH ||
         GSP_MAX(grid[1], grid[2]) > GSP_EMU_GRID_HEIGHT)
-        return gsp_emu_explain(CUDA_ERROR_INVALID_VALUE, "%s cannot have a grid of (%u,%u,%u)",
-                               name, grid[0], grid[1], grid[2]);
+        return refuse_shape(function, "a grid of (%u,%u,%u)", grid[0], grid[1], grid[2]);
     if (!threads || GSP_MAX(block[0], block[1]) > GSP_EMU_BLOCK_THREADS ||
         block[2] > GSP_EMU_BLOCK_DEPTH || threads > (uint64_t)gsp_emu_most_threads(function) ||
         (required[0] && memcmp(required, block, sizeof request->block) != 0))
-        return gsp_emu_explain(CUDA_ERROR_INVALID_VALUE, "%s cannot have a block of (%u,%u,%u)",
-                               name, block[0], block[1], block[2]);
+        return refuse_shape(function, "a block of (%u,%u,%u)", block[0], block[1], block[2]);
     if (request->dynamic_shared_bytes > (unsigned)function->most_dynamic_shared)
-        return gsp_emu_explain(CUDA_ERROR_INVALID_VALUE,
-                               "%s cannot have %u bytes of dynamic shared memory while its "
-                               "MAX_DYNAMIC_SHARED_SIZE_BYTES is %d",
-                               name, request->dynamic_shared_bytes, function->most_dynamic_shared);
+        return refuse_shape(function,
+                            "%u bytes of dynamic shared memory while its "
+                            "MAX_DYNAMIC_SHARED_SIZE_BYTES is %d",
+                            request->dynamic_shared_bytes, function->most_dynamic_shared);
     return CUDA_SUCCESS;
 }
 

@@ -127,11 +127,12 @@ static f64 accumulate(const gsp_product *product, const f64 *a, const f64 *b, f6
 static void multiply(const multiplication *self, const f64 *a, const f64 *b, f64 *sums) {
     const gsp_product *product = self->product;
     unsigned depth = product->a.columns, width = product->c.columns;
+    f64 picked[GSP_LARGEST_SUM] = {0};
     for (unsigned row = 0; row < product->c.rows; row++)
         for (unsigned column = 0; column < width; column++) {
             unsigned b_row = column + (product->by_quad_pairs ? row / 8 * 8 : 0);
             const f64 *factors = b + (size_t)b_row * product->b.columns;
-            f64 picked[GSP_LARGEST_SUM], *sum = &sums[row * width + column];
+            f64 *sum = &sums[row * width + column];
             for (unsigned k = 0; product->is_sparse && k < depth; k++)
                 picked[k] = factors[sparse_column(self, row, k)];
             *sum = accumulate(product, a + (size_t)row * depth,

@@ -95,7 +95,8 @@ struct gsp_block {
     gsp_warp warps[];
 };
 
-/* What the workers of a launch share. */
+/* What the workers of a launch share. The counter that all write has a cache line to itself. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding) */
 typedef struct gsp_grid {
     gsp_grid_request request;
     uint64_t block_count;
@@ -214,6 +215,7 @@ static inline char *gsp_warp_stack(const gsp_warp *warp, unsigned lane) {
 static inline void gsp_coordinates(uint64_t number, const unsigned extents[3], unsigned index[3]) {
     uint64_t row = number < extents[0] ? 0 : number / extents[0];
     index[0] = (unsigned)(number - row * extents[0]);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a launch has no extent of 0 */
     index[2] = row < extents[1] ? 0 : (unsigned)(row / extents[1]);
     index[1] = (unsigned)(row - (uint64_t)index[2] * extents[1]);
 }
