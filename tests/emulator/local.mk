@@ -23,4 +23,5 @@ EXTRA_DIST += tests/emulator/faults.cu
 
 EMULATED_PROGRAM_TESTS = tests/emulator/test_emulate.py tests/emulator/test_runtime.py
 TESTS += $(EMULATED_PROGRAM_TESTS)
-EXTRA_DIST += $(EMULATED_PROGRAM_TESTS) tests/emulator/workshop.py tests/emulator/runtime
+EXTRA_DIST += $(EMULATED_PROGRAM_TESTS) tests/emulator/workshop.py tests/emulator/runtime \
+	docs/testing-without-a-gpu.md

@@ -41,8 +41,8 @@ static tf32 round_to_tf32(f32 value) {
 
 /* A GPU divides by zero without a trap. */
 #define UNSIGNED_DIVISION(X, T)                                                                    \
-    BINARY(X, div, T, b ? a / b : ~UINT64_C(0))                                                    \
-    BINARY(X, rem, T, b ? a % b : ~UINT64_C(0))
+    BINARY(X, div, T, b ? (u64)a / b : ~UINT64_C(0))                                                    \
+    BINARY(X, rem, T, b ? (u64)a % b : ~UINT64_C(0))
 
 #define SIGNED_DIVISION(X, T)                                                                      \
     BINARY(X, div, T, b == 0 ? ~UINT64_C(0) : b == -1 ? 0 - (u64)a : (u64)(a / b))                 \
