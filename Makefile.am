@@ -8,7 +8,8 @@ pkglibdir = $(libdir)/gpuspec
 PUBLIC_CPPFLAGS = -I$(top_srcdir)/include
 AM_CPPFLAGS = -include config.h $(PUBLIC_CPPFLAGS) -I$(top_srcdir)/src -I$(top_srcdir)/tests \
 	$(patsubst -I%,-isystem %,$(CUDA_CFLAGS) $(LUA_CFLAGS)) $(XXHASH_CFLAGS) $(JANSSON_CFLAGS) \
-	$(CHECK_CFLAGS) -DTEMPLATE_DIR='"$(templatedir)"' -DEMULATOR_DIR='"$(pkglibdir)/emulator"'
+	$(CHECK_CFLAGS) -DHELPER_DIR='"$(helperdir)"' \
+	-DTEMPLATE_DIR='"$(templatedir)"' -DEMULATOR_DIR='"$(pkglibdir)/emulator"'
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNING_CFLAGS)
 
 # Each folder's local.mk adds to these.
@@ -74,6 +75,7 @@ include src/emulator/local.mk
 include src/cudart/local.mk
 include src/device/local.mk
 include src/core/local.mk
+include src/tune/local.mk
 include src/ops/local.mk
 include src/cli/local.mk
 include ptx-templates/local.mk

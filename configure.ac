@@ -41,6 +41,11 @@ AC_SEARCH_LIBS([__cxa_demangle], [stdc++ c++abi], [],
   [AC_MSG_ERROR([the C++ runtime is missing: install g++ (Debian, Ubuntu) or gcc-c++ (Fedora)])])
 AC_SUBST([STATIC_LIBS], ["$LUA_LIBS $XXHASH_LIBS $JANSSON_LIBS $LIBS"])
 
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--with-mpi], [let mpirun spread `gpuspec tune' over ranks])])
+AS_IF([test "${with_mpi:-no}" != no],
+  [GPUSPEC_REQUIRE([MPI], ['ompi-c' 'mpich' 'mpi-c'], [libopenmpi-dev], [openmpi-devel])
+   AC_DEFINE([HAVE_MPI], [1], [Define if gpuspec tune can use MPI.])])
+
 dnl Only `make check` needs these.
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -8,7 +8,7 @@ PY_LOG_DRIVER = $(TAP_DRIVER)
 PY_LOG_COMPILER = $(PYTHON) -B $(top_srcdir)/tests/support/tap.py
 
 TEST_ENVIRONMENT = env SOURCE_DIR='$(abs_top_srcdir)' BUILD_DIR='$(abs_top_builddir)' \
-	NVCC='$(NVCC)' CC='$(CC)' CXX='$(CXX)'
+	GPUSPEC_WORKER='$(abs_top_builddir)/gpuspec-worker' NVCC='$(NVCC)' CC='$(CC)' CXX='$(CXX)'
 AM_TESTS_ENVIRONMENT = $(TEST_ENVIRONMENT) GPUSPEC_DEVICE=$$(cat tests/device)
 
 CHOOSE_DEVICE = $(SHELL) $(srcdir)/tests/support/choose-device.sh ./gpuspec
@@ -84,3 +84,4 @@ include tests/report/local.mk
 include tests/package/local.mk
 include tests/emulator/local.mk
 include tests/conformance/local.mk
+include tests/tune/local.mk

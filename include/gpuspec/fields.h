@@ -61,11 +61,13 @@ typedef struct gpuspec_field {
 #member, GPUSPEC_FIXED_, GPUSPEC_AT_(T, member, [0]), GPUSPEC_NONE_, GPUSPEC_NONE_,        \
             GPUSPEC_LENGTH_(T, member), 0, NULL, NULL                                              \
     }
+/* NOLINTBEGIN(bugprone-macro-parentheses): `member` is a member */
 #define GPUSPEC_MATRIX(T, member)                                                                  \
     {                                                                                              \
 #member, GPUSPEC_FIXED_, GPUSPEC_AT_(T, member, [0][0]), GPUSPEC_NONE_, GPUSPEC_NONE_,     \
             GPUSPEC_LENGTH_(T, member), GPUSPEC_LENGTH_(T, member[0]), NULL, NULL                  \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A pointer to `count` elements. */
 #define GPUSPEC_POINTER(T, member, count)                                                          \

@@ -103,7 +103,8 @@ typedef struct gpuspec_tune_options {
     /* Lists of texts, ended by NULL, that add to the template's tune() and constrain(). */
     const char *const *choices; /* "block=128,64,256"; the first value is the default */
     const char *const *where;   /* "block * items <= 2048", in Lua */
-    /* The budget. With neither, it is 30 seconds. Tries count those of earlier searches too. */
+    /* The budget. With neither it is 30 seconds, or no limit for an exhaustive search.
+     * Tries count those of earlier searches too. */
     double seconds;
     size_t tries;
     gpuspec_strategy strategy;

@@ -15,6 +15,10 @@ static bool parse_out(argument *arg, char *rest, const char *whole, gpuspec_erro
     const char *shape = cut_at(strrchr(rest, ':')), *type = cut_at(strrchr(rest, ':'));
     arg->output = rest;
     arg->array.type = gpuspec_type_named(type);
+    if (shape && type && *rest && arg->array.type == GPUSPEC_VOID)
+        return misused(
+            err, "in %s, %s is not a type: use i8 u8 i16 u16 i32 u32 i64 u64 f16 f32 f64 or bool",
+            whole, type);
     if (!shape || arg->array.type == GPUSPEC_VOID || !*rest)
         return misused(err, "%s needs a file, a type and a shape, as in out:B.npy:f32:1024x768",
                        whole);
@@ -74,10 +78,9 @@ bool argument_upload(argument *arg, gpuspec_context *context, gpuspec_error **er
                : gpuspec_fill_async(context, arg->device_data, 0, arg->array.size, NULL, err);
 }
 
-gpuspec_arg argument_for_launch(const argument *arg) {
+gpuspec_arg argument_for_launch(const argument *arg, const void *data) {
     if (is_array(arg))
-        return (gpuspec_arg){GPUSPEC_ARG_POINTER, arg->array.type, sizeof(void *),
-                             &arg->device_data};
+        return (gpuspec_arg){GPUSPEC_ARG_POINTER, arg->array.type, sizeof(void *), data};
     return (gpuspec_arg){GPUSPEC_ARG_VALUE, arg->array.type, gpuspec_type_size(arg->array.type),
                          &arg->number};
 }

@@ -18,7 +18,8 @@ typedef struct argument {
 bool argument_parse(argument *arg, const char *text, gpuspec_error **err);
 /* Gives an array its device memory: the input's values, or zeros. */
 bool argument_upload(argument *arg, gpuspec_context *context, gpuspec_error **err);
-gpuspec_arg argument_for_launch(const argument *arg);
+/* `data` holds the pointer that an array is passed as. */
+gpuspec_arg argument_for_launch(const argument *arg, const void *data);
 void argument_free(argument *arg, gpuspec_context *context);
 
 #endif

@@ -31,10 +31,23 @@ static const struct known_option {
     {"shared", 0, ONCE, AT(shared), TAKES_LAUNCH},
     {"cluster", 0, ONCE, AT(cluster), TAKES_LAUNCH},
     {"cooperative", 0, SWITCH, AT(cooperative), TAKES_LAUNCH},
+    {"try", 0, REPEATED, AT(choices), TAKES_SPACE},
+    {"where", 0, REPEATED, AT(conditions), TAKES_SPACE},
+    {"answer", 0, REPEATED, AT(answers), TAKES_SPACE},
+    {"tolerance", 0, ONCE, AT(tolerance), TAKES_SPACE},
+    {"budget", 0, ONCE, AT(budget), TAKES_SEARCH},
+    {"strategy", 0, ONCE, AT(strategy), TAKES_SEARCH},
+    {"seed", 0, ONCE, AT(seed), TAKES_SEARCH},
+    {"timeout", 0, ONCE, AT(timeout), TAKES_SEARCH},
+    {"warm-cache", 0, SWITCH, AT(warm_cache), TAKES_SEARCH},
+    {"afresh", 0, SWITCH, AT(afresh), TAKES_SEARCH},
+    {"report", 0, ONCE, AT(report), TAKES_SEARCH},
+    {"t4", 0, ONCE, AT(t4), TAKES_SEARCH},
+    {"tune", 0, SWITCH, AT(tune), TAKES_TUNE},
     {"help", 'h', SWITCH, AT(help), 0},
 };
 
-enum { KNOWN_COUNT = sizeof known / sizeof *known, LIST_COUNT = 6, OPERAND = 1, FIRST_CODE = 256 };
+enum { KNOWN_COUNT = sizeof known / sizeof *known, LIST_COUNT = 9, OPERAND = 1, FIRST_CODE = 256 };
 
 static int code_of(const struct known_option *option) {
     return option->letter ? option->letter : FIRST_CODE + (int)(option - known);
@@ -66,8 +79,9 @@ static bool take(command_line *line, int code, const char *command, unsigned acc
 bool command_line_parse(command_line *line, int argc, char **argv, unsigned accepted,
                         gpuspec_error **err) {
     *line = (command_line){0};
-    word_list *lists[LIST_COUNT] = {&line->operands,     &line->settings, &line->config_files,
-                                    &line->include_dirs, &line->flags,    &line->links};
+    word_list *lists[LIST_COUNT] = {&line->operands,     &line->settings,   &line->config_files,
+                                    &line->include_dirs, &line->flags,      &line->links,
+                                    &line->choices,      &line->conditions, &line->answers};
     const char **room = calloc(LIST_COUNT * (size_t)argc, sizeof *room);
     if (!room)
         return out_of_memory(err);

@@ -12,7 +12,8 @@ static const char usage[] =
     "  render  FILE [CONFIG] [--arch sm_90]                      source to stdout\n"
     "  compile FILE [CONFIG] [--arch sm_90] [-o OUT.ptx|.cubin|.o|.a]  else PTX to stdout\n"
     "  run     FILE [CONFIG] [--kernel NAME] --size X[,Y[,Z]] [SHAPE] ARG...\n"
-    "  apply   OP [CONFIG] IN.npy... -o OUT.npy\n"
+    "  tune    (as run) [SPACE] [SEARCH]          find, store and run the fastest config\n"
+    "  apply   OP [CONFIG] IN.npy... -o OUT.npy [--tune [SEARCH]]\n"
     "  bundle  FILE... [CONFIG] --arch A[,B] -o OUT              each -c is one config\n"
     "  cache   stats|prune|clear\n"
     "  emulate PROGRAM [ARG...]     run a CUDA program on the CPU\n"
@@ -23,6 +24,9 @@ static const char usage[] =
     "        each a Lua expression over the config;   --cluster X[,Y[,Z]]   --cooperative\n"
     "ARG     in:A.npy   out:B.npy:f32:1024x768   inout:A.npy:B.npy   var:NAME:A.npy\n"
     "        i32:5   i64:5   f32:2.5 ...\n"
+    "SPACE   --try NAME=V1,V2,...   --where LUA   --answer B.npy=RIGHT.npy   --tolerance 1e-4\n"
+    "SEARCH  --budget 30s|5m|TRIES   --strategy model|random|exhaustive   --seed N   --timeout 5s\n"
+    "        --warm-cache   --afresh   --report OUT.html   --t4 OUT.json\n"
     "\n"
     "With no GPU, set GPUSPEC_DEVICE=cpu. Exit status: 0 done, 1 failed, 2 wrong usage.\n";
 
@@ -39,7 +43,9 @@ static const struct command {
      "one FILE"},
     {"run", command_run, TAKES_VALUES | TAKES_SOURCE | TAKES_LAUNCH, 1, SIZE_MAX,
      "a FILE and the kernel's arguments"},
-    {"apply", command_apply, TAKES_VALUES | TAKES_OUTPUT, 2, SIZE_MAX,
+    {"tune", command_tune, TAKES_VALUES | TAKES_SOURCE | TAKES_LAUNCH | TAKES_SEARCH | TAKES_SPACE,
+     1, SIZE_MAX, "a FILE and the kernel's arguments"},
+    {"apply", command_apply, TAKES_VALUES | TAKES_OUTPUT | TAKES_SEARCH | TAKES_TUNE, 2, SIZE_MAX,
      "an operation and its inputs"},
     {"bundle", command_bundle, TAKES_VALUES | TAKES_SOURCE | TAKES_ARCH | TAKES_OUTPUT, 1, SIZE_MAX,
      "at least one FILE"},
@@ -105,5 +111,6 @@ int main(int argc, char **argv) {
         gpuspec_error_set(&err, GPUSPEC_ERROR_FILE, "cannot write the output: %s", strerror(errno));
     int status = err ? report(err) : EXIT_SUCCESS;
     gpuspec_error_clear(&err);
+    team_leave(status != EXIT_SUCCESS);
     return status;
 }

@@ -1,5 +1,5 @@
 /* gpuspec run: one launch on .npy files. */
-#include "cli/argument.h"
+#include "cli/job.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,34 +28,49 @@ static bool read_arguments(const char **texts, argument *args, size_t count, gpu
     return !*err;
 }
 
-static bool set_variable(gpuspec_program *program, gpuspec_kernel *kernel, const argument *arg,
-                         gpuspec_error **err) {
-    return gpuspec_kernel_variable(kernel, arg->variable, NULL, err) &&
-           gpuspec_program_set_variable(program, arg->variable, arg->array.data, arg->array.size,
-                                        err);
+bool job_open(job *self, gpuspec_context *context, const command_line *line, gpuspec_error **err) {
+    size_t count = line->operands.count - 1;
+    *self = (job){.context = context,
+                  .line = line,
+                  .args = calloc(count + 1, sizeof *self->args),
+                  .passed = calloc(count + 1, sizeof *self->passed)};
+    if (!self->args || !self->passed)
+        return out_of_memory(err);
+    self->count = count;
+    if (!read_launch_options(line, &self->options, err) ||
+        !read_arguments(line->operands.words + 1, self->args, count, err))
+        return false;
+    self->program = open_program(context, line, line->operands.words[0], err);
+    self->config = read_config(line, NULL, err);
+    for (const argument *arg = self->args; arg < self->args + count; arg++)
+        if (arg->variable)
+            gpuspec_program_set_variable(self->program, arg->variable, arg->array.data,
+                                         arg->array.size, err);
+    return !*err;
 }
 
-static bool launch(gpuspec_context *context, const command_line *line,
-                   const gpuspec_launch_options *options, argument *args, size_t count,
-                   gpuspec_error **err) {
-    gpuspec_arg *passed = calloc(count + 1, sizeof *passed);
-    if (!passed)
-        return out_of_memory(err);
-    gpuspec_program *program = open_program(context, line, line->operands.words[0], err);
-    gpuspec_config *config = read_config(line, NULL, err);
+void job_close(job *self) {
+    for (size_t i = 0; i < self->count; i++)
+        argument_free(&self->args[i], self->context);
+    gpuspec_config_free(self->config);
+    free(self->args);
+    free(self->passed);
+}
+
+static bool launch(job *self, gpuspec_error **err) {
     gpuspec_kernel *kernel = gpuspec_kernel_get_variant(
-        program, GPUSPEC_VARIANT(.kernel = line->kernel, .values = config, .size = options->size),
+        self->program,
+        GPUSPEC_VARIANT(.kernel = self->line->kernel, .values = self->config,
+                        .size = self->options.size),
         err);
-    size_t passed_count = 0;
-    for (argument *arg = args; arg < args + count; arg++)
-        if (arg->variable)
-            set_variable(program, kernel, arg, err);
-        else if (argument_upload(arg, context, err))
-            passed[passed_count++] = argument_for_launch(arg);
-    gpuspec_launch(kernel, options, passed, passed_count, err);
-    gpuspec_config_free(config);
-    free(passed);
-    return gpuspec_wait(context, NULL, err);
+    size_t count = 0;
+    for (argument *arg = self->args; arg < self->args + self->count; arg++)
+        if (arg->variable) /* a misspelt name is an error here */
+            gpuspec_kernel_variable(kernel, arg->variable, NULL, err);
+        else if (argument_upload(arg, self->context, err))
+            self->passed[count++] = argument_for_launch(arg, &arg->device_data);
+    return gpuspec_launch(kernel, &self->options, self->passed, count, err) &&
+           gpuspec_wait(self->context, NULL, err);
 }
 
 /* No file is replaced until all are written. */
@@ -69,18 +84,13 @@ static bool save_outputs(gpuspec_context *context, argument *args, size_t count,
     return !*err;
 }
 
+bool job_run(job *self, gpuspec_error **err) {
+    return launch(self, err) && save_outputs(self->context, self->args, self->count, err);
+}
+
 bool command_run(gpuspec_context *context, const command_line *line, gpuspec_error **err) {
-    size_t count = line->operands.count - 1;
-    argument *args = calloc(count + 1, sizeof *args);
-    if (!args)
-        return out_of_memory(err);
-    gpuspec_launch_options options;
-    bool ran = read_launch_options(line, &options, err) &&
-               read_arguments(line->operands.words + 1, args, count, err) &&
-               launch(context, line, &options, args, count, err) &&
-               save_outputs(context, args, count, err);
-    for (size_t i = 0; i < count; i++)
-        argument_free(&args[i], context);
-    free(args);
+    job work;
+    bool ran = job_open(&work, context, line, err) && job_run(&work, err);
+    job_close(&work);
     return ran;
 }

@@ -8,6 +8,11 @@
 
 static _Atomic(gpuspec_context *) running_context;
 static atomic_int caught_signal;
+static atomic_uint seconds_to_stop = 1;
+
+void allow_seconds_to_stop(unsigned seconds) {
+    seconds_to_stop = seconds;
+}
 
 bool was_signalled(void) {
     return caught_signal != 0;
@@ -36,7 +41,7 @@ static void on_signal(int number) {
         return;
     gpuspec_context_interrupt(running_context);
     handle(SIGALRM, on_alarm);
-    alarm(1);
+    alarm(seconds_to_stop);
 }
 
 void stop_cleanly_on_signals(gpuspec_context *context) {

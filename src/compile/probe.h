@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 
-/* The file that errors in probes are reported in. */
-#define GSP_PROBE_FILE "gpuspec-probe"
+/* The file that errors in probes are reported in. nvcc would put TMPDIR before a relative name. */
+#define GSP_PROBE_FILE "/gpuspec-probe"
 
 /* Whether the name needs a probe to exist at all, as `ns::k<float, 4>` does. */
 bool gsp_is_instantiation(const char *kernel);

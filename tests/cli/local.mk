@@ -11,6 +11,7 @@ CLI_TESTS = \
 	tests/cli/test_run.py \
 	tests/cli/test_signals.py \
 	tests/cli/test_text_forms.py \
+	tests/cli/test_tune.py \
 	tests/cli/test_usage.py
 TESTS += $(CLI_TESTS)
 EXTRA_DIST += $(CLI_TESTS) tests/cli/scale_case.py tests/support/user_case.py

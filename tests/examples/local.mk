@@ -3,6 +3,7 @@
 INSTALLED_TESTS = \
 	tests/examples/test_basics.py \
 	tests/examples/test_host_code.py \
+	tests/examples/test_library.py \
 	tests/examples/test_manual.py \
 	tests/examples/test_outside.py \
 	tests/install/test_headers.py

@@ -60,6 +60,12 @@ class Listings(InstalledCase):
     def test_caching(self):
         self.assert_page_works("docs/caching.md")
 
+    def test_linking(self):
+        self.assert_page_works("docs/linking.md")
+
+    def test_tuning(self):
+        self.assert_page_works("docs/tuning.md")
+
     def test_bundles(self):
         self.assert_page_works("docs/bundles.md")
 

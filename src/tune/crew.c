@@ -1,0 +1,225 @@
+#include "tune/crew.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/process.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define WORKER_NAME "gpuspec-worker"
+
+enum { START_SECONDS = 300 };
+
+static const gpuspec_program_options checker_options = {.struct_size = sizeof checker_options,
+                                                        .shipped = "tuner.cu.tpl"};
+
+/* The one beside the library comes first, so that an installation can move. */
+static const char *find_program(gsp_crew *crew, gpuspec_error **err) {
+    const char *chosen = crew->program->context->settings.worker;
+    Dl_info library;
+    const char *directory =
+        dladdr(&checker_options, &library) && strstr(library.dli_fname, "libgpuspec.so")
+            ? gsp_path_directory(&crew->arena, library.dli_fname)
+            : NULL;
+    const char *beside =
+        directory ? gsp_arena_printf(&crew->arena, "%s/%s/" WORKER_NAME, directory,
+                                     gsp_ends_with(directory, "/.libs") ? ".." : "gpuspec")
+                  : NULL;
+    const char *path = chosen                              ? chosen
+                       : beside && gsp_file_exists(beside) ? beside
+                                                           : HELPER_DIR "/" WORKER_NAME;
+    if (gsp_file_exists(path))
+        return path;
+    gpuspec_error_set(
+        err, GPUSPEC_ERROR_FILE,
+        "the tuner's helper %s is missing: run make install, or name it in GPUSPEC_WORKER", path);
+    return NULL;
+}
+
+/* The context's own GPU comes first. Others serve only if they are alike, and none was chosen. */
+static void list_devices(const gpuspec_context *context, gsp_buffer *devices) {
+    const gpuspec_device_info *own = &context->device.info;
+    gsp_device other;
+    gsp_buffer_append(devices, &(int){own->emulated ? GSP_EMULATOR : own->index}, sizeof(int));
+    for (int index = 0; !own->emulated && context->settings.device == GSP_CURRENT_GPU &&
+                        gsp_device_open(&other, index, NULL);
+         index++)
+        if (index != own->index && gsp_equal(other.info.name, own->name))
+            gsp_buffer_append(devices, &index, sizeof index);
+}
+
+static bool hire(gsp_crew *crew, gpuspec_error **err) {
+    const gpuspec_context *context = crew->program->context;
+    gsp_buffer devices = {0};
+    list_devices(context, &devices);
+    size_t device_count = GSP_BUFFER_COUNT(&devices, int), wanted = crew->rig->options->workers;
+    size_t count = !wanted                         ? device_count
+                   : context->device.info.emulated ? wanted
+                                                   : GSP_MIN(wanted, device_count);
+    crew->workers = gsp_arena_alloc(&crew->arena, count, sizeof *crew->workers);
+    crew->watches = gsp_arena_alloc(&crew->arena, count + 1, sizeof *crew->watches);
+    bool hired = gsp_buffer_ok(&devices, err) && gsp_arena_ok(&crew->arena, err);
+    for (; hired && crew->count < count; crew->count++)
+        crew->workers[crew->count].device = ((const int *)devices.data)[crew->count % device_count];
+    gsp_buffer_free(&devices);
+    return hired;
+}
+
+static bool build_checker(gsp_crew *crew, gpuspec_error **err) {
+    gpuspec_program *program =
+        gpuspec_program_shared(crew->program->context, &checker_options, err);
+    gsp_order order = {0};
+    if (program &&
+        gsp_order_init(&order, program, GPUSPEC_VARIANT(.kernel = "compare"), GSP_FOR_TRIAL, err))
+        crew->checker = gsp_kernel_resolve(&order, err);
+    gsp_order_destroy(&order);
+    return crew->checker;
+}
+
+bool gsp_crew_init(gsp_crew *crew, gpuspec_program *program, const gsp_rig *rig,
+                   gpuspec_error **err) {
+    *crew = (gsp_crew){.program = program, .rig = rig};
+    return (crew->path = find_program(crew, err)) && hire(crew, err) && build_checker(crew, err);
+}
+
+void gsp_crew_destroy(gsp_crew *crew) {
+    for (size_t i = 0; i < crew->count; i++)
+        gsp_worker_stop(&crew->workers[i]);
+    gsp_kernel_free(crew->checker);
+    gsp_arena_free(&crew->arena);
+}
+
+void gsp_crew_wait(gsp_crew *crew, int bell, int milliseconds) {
+    for (size_t i = 0; i < crew->count; i++) {
+        const gsp_worker *worker = &crew->workers[i];
+        crew->watches[i] = (struct pollfd){
+            .fd = worker->state == GSP_STARTING || worker->state == GSP_BUSY ? worker->socket : -1,
+            .events = POLLIN};
+    }
+    crew->watches[crew->count] = (struct pollfd){.fd = bell, .events = POLLIN};
+    poll(crew->watches, crew->count + 1, milliseconds);
+    eventfd_read(bell, &(eventfd_t){0});
+}
+
+static void add_part(gsp_buffer *parts, const void *bytes, size_t size) {
+    gsp_buffer_append(parts, &(gsp_part){bytes, size}, sizeof(gsp_part));
+}
+
+static void add_code(gsp_buffer *parts, const gpuspec_kernel *kernel) {
+    const gsp_code *code = &kernel->function.module->code;
+    add_part(parts, code->ptx.data, code->ptx.size);
+    add_part(parts, code->cubin.data, code->cubin.size);
+}
+
+/* A worker that has gone is noticed when its reply is due. */
+static void send_parts(gsp_worker *worker, gsp_buffer *parts, gsp_worker_state state,
+                       double limit_seconds) {
+    if (parts->failed || !gsp_message_send(worker->socket, (const gsp_part *)parts->data,
+                                           GSP_BUFFER_COUNT(parts, gsp_part)))
+        shutdown(worker->socket, SHUT_RDWR);
+    gsp_buffer_free(parts);
+    worker->state = state;
+    worker->since = gsp_now();
+    worker->limit_seconds = limit_seconds;
+}
+
+static void send_setup(gsp_crew *crew, gsp_worker *worker) {
+    gsp_variable_values *variables = &crew->program->variables;
+    gsp_setup setup = crew->rig->setup;
+    gsp_buffer parts = {0};
+    setup.device = worker->device;
+    add_part(&parts, &setup, sizeof setup);
+    add_part(&parts, crew->rig->regions.data, crew->rig->regions.size);
+    add_part(&parts, crew->rig->spans.data, crew->rig->spans.size);
+    add_code(&parts, crew->checker);
+    pthread_mutex_lock(&variables->lock);
+    for (gsp_variable_value *value = variables->first; value; value = value->next) {
+        value->used = true;
+        add_part(&parts, value->name, strlen(value->name));
+        add_part(&parts, value->bytes.data, value->bytes.size);
+    }
+    send_parts(worker, &parts, GSP_STARTING, START_SECONDS);
+    pthread_mutex_unlock(&variables->lock);
+}
+
+bool gsp_worker_start(gsp_crew *crew, gsp_worker *worker, gpuspec_error **err) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return gsp_fail_errno(err, GPUSPEC_ERROR_FILE, errno, "cannot start %s", crew->path);
+    int theirs = fcntl(ends[1], F_DUPFD_CLOEXEC, GSP_WORKER_MEMORY + 1);
+    bool started = gsp_process_start((const char *[]){crew->path, NULL},
+                                     (int[]){theirs, crew->rig->memory}, &worker->process, err);
+    close(theirs);
+    close(ends[1]);
+    worker->socket = ends[0];
+    if (started)
+        send_setup(crew, worker);
+    else
+        close(ends[0]);
+    return started;
+}
+
+void gsp_worker_stop(gsp_worker *worker) {
+    if (worker->state == GSP_ABSENT)
+        return;
+    gsp_process_stop(worker->process);
+    close(worker->socket);
+    worker->state = GSP_ABSENT;
+}
+
+void gsp_worker_ask(gsp_worker *worker, const gsp_request *request,
+                    gsp_candidate *const *candidates, size_t count, double limit_seconds) {
+    gsp_buffer parts = {0};
+    add_part(&parts, request, sizeof *request);
+    for (size_t i = 0; i < count; i++) {
+        const gsp_function *function = &candidates[i]->kernel->function;
+        add_part(&parts, &function->shape, sizeof function->shape);
+        add_part(&parts, function->entry->symbol, strlen(function->entry->symbol));
+        add_code(&parts, candidates[i]->kernel);
+        add_part(&parts, candidates[i]->arguments.data, candidates[i]->arguments.size);
+    }
+    send_parts(worker, &parts, GSP_BUSY, limit_seconds);
+}
+
+static bool receive(gsp_worker *worker, gsp_outcome_of_run *outcomes, size_t count) {
+    bool has_spoken = poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, 0) > 0;
+    if (!has_spoken && gsp_now() - worker->since < worker->limit_seconds)
+        return false;
+    gsp_message reply = {0};
+    if (has_spoken && gsp_message_receive(worker->socket, &reply) &&
+        gsp_message_parts(&reply)->size == count * sizeof *outcomes) {
+        memcpy(outcomes, gsp_message_parts(&reply)->bytes, count * sizeof *outcomes);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            outcomes[i] =
+                (gsp_outcome_of_run){has_spoken ? GPUSPEC_FAULTED : GPUSPEC_TIMED_OUT,
+                                     .spoils_worker = true, .complaint = "the worker process died"};
+        if (!has_spoken)
+            snprintf(outcomes->complaint, sizeof outcomes->complaint, "it was stopped after %.3g s",
+                     worker->limit_seconds);
+    }
+    gsp_message_free(&reply);
+    return true;
+}
+
+bool gsp_worker_poll(gsp_worker *worker, gsp_outcome_of_run *outcomes, size_t count,
+                     gpuspec_error **err) {
+    bool is_starting = worker->state == GSP_STARTING;
+    count = is_starting ? 1 : count;
+    if ((!is_starting && worker->state != GSP_BUSY) || !receive(worker, outcomes, count))
+        return false;
+    worker->state = GSP_IDLE;
+    for (size_t i = 0; i < count; i++)
+        if (outcomes[i].spoils_worker)
+            gsp_worker_stop(worker);
+    if (is_starting && outcomes->verdict != GPUSPEC_MEASURED)
+        gpuspec_error_set(err, GPUSPEC_ERROR_DEVICE, "the tuner's helper cannot start: %s",
+                          outcomes->complaint);
+    return !is_starting;
+}
