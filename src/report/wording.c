@@ -81,7 +81,7 @@ const char *gsp_word_setting(const gsp_report *report) {
         gsp_buffer_puts(&text, tuning->device);
     }
     for (int i = 0; i < GSP_MIN(tuning->size.ndim, (int)GSP_COUNT(tuning->size.extent)); i++) {
-        separate(&text, i ? " x " : ", ");
+        separate(&text, i ? "x" : ", ");
         gsp_buffer_printf(&text, "%s%" PRId64, i ? "" : "size ", tuning->size.extent[i]);
     }
     return gsp_kept(report->arena, &text);
@@ -93,7 +93,8 @@ const char *gsp_word_outcome(const gsp_report *report) {
         return tuning->trial_count ? "No config gave the right answer." : "No config was tried.";
     const char *time = gsp_word_time(report->arena, gsp_trial_time(tuning->best));
     if (tuning->best == tuning->baseline)
-        return gsp_phrase(report->arena, "The default config stays, at %s.", time);
+        return gsp_phrase(report->arena, "The default config stays, at %s.%s", time,
+                          tuning->finished ? " None beat it by more than the noise." : "");
     if (!isfinite(speedup(tuning, tuning->best)))
         return gsp_phrase(report->arena, "The winner takes %s.", time);
     return gsp_phrase(report->arena, "The winner takes %s, and is %s as fast as the default.", time,

@@ -15,7 +15,7 @@ TEST(table_shows_the_finalists_and_the_failures) {
     add_small_search();
     ck_assert_str_eq(
         report(GPUSPEC_TABLE),
-        "Tuning of blur: blur.cu on Test GPU, size 640 x 480\n"
+        "Tuning of blur: blur.cu on Test GPU, size 640x480\n"
         "\n"
         "             winner        #2   default\n"
         "time       1.600 ms  2.000 ms  4.000 ms\n"
@@ -37,7 +37,8 @@ TEST(table_keeps_a_winning_default_first) {
     add_finalist("{\"block\":64}", 0.99, 0.99);
     tuning.best = tuning.baseline = add_finalist("{\"block\":128}", 1, 1);
     ASSERT_CONTAINS(report(GPUSPEC_TABLE), " winner (default)         #2\n");
-    ASSERT_CONTAINS(report(GPUSPEC_TABLE), "The default config stays, at 1.000 ms.");
+    ASSERT_CONTAINS(report(GPUSPEC_TABLE),
+                    "stays, at 1.000 ms. None beat it by more than the noise.");
 }
 
 TEST(table_has_no_speedup_over_a_default_that_failed) {
