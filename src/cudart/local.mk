@@ -12,7 +12,8 @@ src_emulator_libcudart_la_SOURCES = \
 	src/cudart/streams.c \
 	src/cudart/uncovered.c
 src_emulator_libcudart_la_LIBADD = src/emulator/libcuda.la libbase.la
-src_emulator_libcudart_la_LDFLAGS = -shared -no-undefined -Wl,-Bsymbolic \
+src_emulator_libcudart_la_LIBTOOLFLAGS = --tag=disable-static
+src_emulator_libcudart_la_LDFLAGS = -no-undefined -Wl,-Bsymbolic \
 	-version-info $(shell $(call CUDART_NAMES,major)) \
 	-Wl,--version-script=cudart_names.map -Wl,cudart_names.aliases
 EXTRA_src_emulator_libcudart_la_DEPENDENCIES = cudart_names.map cudart_names.aliases

@@ -89,7 +89,8 @@ src_emulator_libcuda_la_SOURCES = \
 	src/emulator/stand_in/uncovered.c
 src_emulator_libcuda_la_CPPFLAGS = $(libemulator_la_CPPFLAGS)
 src_emulator_libcuda_la_LIBADD = libemulator.la libptx.la libbase.la
-src_emulator_libcuda_la_LDFLAGS = -shared -no-undefined -version-info 1 -Wl,-Bsymbolic \
+src_emulator_libcuda_la_LIBTOOLFLAGS = --tag=disable-static
+src_emulator_libcuda_la_LDFLAGS = -no-undefined -version-info 1 -Wl,-Bsymbolic \
 	-Wl,--version-script=$(top_srcdir)/src/emulator/stand_in/exports.map
 EXTRA_DIST += src/emulator/stand_in/exports.map
 

@@ -143,7 +143,7 @@ static void multiply(const multiplication *self, const f64 *a, const f64 *b, f64
 const gsp_step *gsp_run_matrix_product(gsp_warp *warp, const gsp_step *step) {
     const gsp_product *product = step->detail->data;
     multiplication self = {warp, step, product, product->d.register_count};
-    f64 a[GSP_LARGEST_MATRIX], b[GSP_LARGEST_MATRIX / 2], sums[GSP_LARGEST_SUM];
+    f64 a[GSP_LARGEST_MATRIX], b[GSP_LARGEST_MATRIX / 2], sums[GSP_LARGEST_SUM] = {0};
     read_matrix(&self, &product->a, a);
     read_matrix(&self, &product->b, b);
     read_matrix(&self, &product->c, sums);

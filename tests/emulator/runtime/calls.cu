@@ -166,6 +166,7 @@ static void launches() {
     int *values = new_zeros(128), blocks = 0, grid = 0, block = 0;
     cudaFuncAttributes attributes;
     add<<<dim3(1, 2, 3), dim3(2, 2, 2)>>>(values, launch_and_give_one(values));
+    cudaDeviceSynchronize();
     std::thread([=] {
         add<<<1, 1>>>(values, 2);
         cudaDeviceSynchronize();
