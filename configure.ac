@@ -52,14 +52,6 @@ AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 AC_ARG_VAR([PYTHON], [Python 3 with NumPy and SciPy, for the tests])
 AC_PATH_PROG([PYTHON], [python3], [python3])
 
-dnl Only `make bench` needs NPP, as the peer to beat.
-gpuspec_saved_LDFLAGS=$LDFLAGS
-LDFLAGS="$LDFLAGS $CUDA_LDFLAGS"
-AC_CHECK_LIB([nppif], [nppiFilterBorder_32f_C1R_Ctx],
-  [AC_SUBST([NPP_LIBS], ['-lnppif -lnppc'])
-   AC_DEFINE([HAVE_NPP], [1], [Define if the benchmarks can link NPP.])], [], [-lnppc])
-LDFLAGS=$gpuspec_saved_LDFLAGS
-
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
 -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings"

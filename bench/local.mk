@@ -1,14 +1,9 @@
 MEASURE_SOURCES = bench/measure.c bench/measure.h
 FLOOR_SOURCES = $(MEASURE_SOURCES) bench/floor.c bench/floor.h
 
-BENCHMARKS += bench/stencil.bench bench/launch.bench bench/compile.bench bench/link.bench
+BENCHMARKS += bench/launch.bench bench/compile.bench bench/link.bench
 EXTRA_DIST += bench/cupy_compile.py
 
-bench_stencil_bench_SOURCES = bench/stencil.c $(MEASURE_SOURCES) tests/support/reference.c
-bench_stencil_bench_LDADD = libgpuspec.la $(NPP_LIBS)
-bench_stencil_bench_LDFLAGS = $(PEER_LIBRARY_PATH)
-# Its own flags give it its own copy of an object that a test library also has.
-bench_stencil_bench_CFLAGS = $(AM_CFLAGS)
 bench_launch_bench_SOURCES = bench/launch.c $(FLOOR_SOURCES)
 bench_launch_bench_LDADD = libgpuspec.la
 bench_link_bench_SOURCES = bench/link.c $(MEASURE_SOURCES)
@@ -21,9 +16,6 @@ include bench/emulator/local.mk
 include bench/search/local.mk
 
 EXTRA_PROGRAMS += $(BENCHMARKS)
-
-# The toolkit's libraries, but never its stubs, must be found at run time.
-PEER_LIBRARY_PATH = $(CUDA_LDFLAGS) $(patsubst -L%,-R%,$(filter-out %/stubs,$(CUDA_LDFLAGS)))
 
 .PHONY: bench
 bench: all-am $(BENCHMARKS)

@@ -3,21 +3,21 @@ $ -- or -1 for the constant.
 $ local period = ({reflect = "2 * n", mirror = "2 * n - 2", wrap = "n"})[border]
 $ if period then
 // Only a window wider than the array comes here, so the division stays out of line.
-__device__ __noinline__ long long within_period(long long i, long long period) {
+__device__ __noinline__ i64 within_period(i64 i, i64 period) {
   return period ? (i % period + period) % period : 0;
 }
 
 $ end
-__device__ __forceinline__ long long source_index(long long i, long long n) {
-  if ((unsigned long long)i < (unsigned long long)n) return i;
+DEVICE i64 source_index(i64 i, i64 n) {
+  if ((u64)i < (u64)n) return i;
 $ if border == "constant" then
   return -1;
 $ elseif border == "nearest" then
   return i < 0 ? 0 : n - 1;
 $ else
-  long long period = ${period};
+  const i64 period = ${period};
   i = i < 0 ? i + period : ${border == "wrap" and "i - period" or "i"};
-  if ((unsigned long long)i >= (unsigned long long)period) i = within_period(i, period);
+  if ((u64)i >= (u64)period) i = within_period(i, period);
   return ${border == "wrap" and "i" or border == "mirror" and "i < n ? i : period - i" or "i < n ? i : period - 1 - i"};
 $ end
 }

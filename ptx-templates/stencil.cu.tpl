@@ -1,120 +1,140 @@
-$ -- 2D correlation, as scipy.ndimage.correlate.
-$ -- A block copies its tile and halo to shared memory, which is where borders and odd alignment are
-$ -- dealt with. Each thread then keeps 4 x ROWS sums in registers and reads each input row once, so
-$ -- nearly every instruction is a multiply-add with its weight as an immediate.
-$ allow_nvrtc()
-$ local window  = import("window")
+$ -- Correlation in 1 to 3 dimensions, as scipy.ndimage.correlate.
+$ -- A block copies its tile to shared memory. Each thread keeps ROWS vectors of sums in registers and
+$ -- reads each input once, so nearly every instruction is a multiply-add with its weight as an
+$ -- immediate. In 3D the block marches along z, and each plane adds to the sums of all that it reaches.
+$ local sizes, types, window = import("sizes"), import("types"), import("window")
 $ local weights = option("weights")
-$ local border  = option("border", "reflect", {"reflect", "constant", "nearest", "mirror", "wrap"})
+$ local border  = option("border", "reflect", window.borders)
 $ local cval    = option("cval", 0.0)
-$ constrain(type(weights) == "table", "weights must be a 2D array")
-$ local height, width = window.extents(weights, 63)
-$ local taps, tap_count = window.taps(weights)
+$ local TYPE    = option("dtype", "f32", {"u8", "u16", "f16", "f32", "f64"})
+$ local shape   = window.shape(weights, "weights")
+$ local NDIM    = option("dimensions", #shape)
+$ constrain(#shape == NDIM and NDIM <= 3, ("the weights have %d axes and the array %d; both need 1, 2 or 3"):format(#shape, NDIM))
+$ local limit = ({1024, 63, 31})[NDIM]
+$ constrain(math.max(table.unpack(shape)) <= limit,
+$           ("the weights are %s, but the limit is %s"):format(table.concat(shape, "x"), (limit .. ""):rep(NDIM, "x")))
 $
-$ -- Code grows with taps times rows, and with it the time to compile.
-$ local ROWS  = tune("rows", tap_count > 512 and {1, 2} or tap_count > 200 and {2, 1, 4} or {4, 2, 8})
-$ local WARPS = tune("warps", {8, 4, 16})
-$ local VECTOR = tune("vector", {true, false})
-$ constrain(ROWS >= 1 and ROWS <= 16 and WARPS <= 32 and ROWS * WARPS >= 4, "rows must be 1 to 16, warps at most 32, and their product at least 4")
+$ local planes = NDIM == 3 and weights or {NDIM == 2 and weights or {weights}}
+$ local depth, height, width = #planes, #planes[1], #planes[1][1]
+$ local taps, total, whole = window.measure(planes)
+$ local largest = not types.is_float(TYPE) and total * math.max(math.abs(cval), (1 << 8 * sizeof(TYPE)) - 1)
+$ local SUM = (TYPE == "f64" or largest and not (largest < (whole and 1 << 24 or 1 << 18))) and "f64" or "f32"
+$ local VECTOR = types.vector(SUM)
 $
-$ local TILE_X, TILE_Y = 128, ROWS * WARPS
-$ local left, top = width // 2, height // 2
-$ local right = width - 1 - left
-$ local PAD = VECTOR and (left + 3) // 4 * 4 or left          -- columns before the tile's first
-$ local PITCH = (PAD + TILE_X + right + 3) // 4 * 4
-$ local STAGED_ROWS = TILE_Y + height - 1
-$ launch{block = {32, WARPS}, tile = {TILE_X, TILE_Y}, shared = 4 * PITCH * STAGED_ROWS}
-$ include("border.cu.tpl", {border = border})
+$ -- Below some 30 taps memory sets the pace, and separating would only add a pass.
+$ local tolerance, row_filter, plane_weights, rest = SUM == "f32" and 2 ^ -22 or 2 ^ -51
+$ if NDIM > 1 and taps > 30 and width > 1 and depth * height > 1 then row_filter, rest = window.split_rows(planes, tolerance) end
+$ planes, rest = rest or planes, nil
+$ if depth > 1 and window.measure(planes) > 2 * depth then plane_weights, rest = window.split_planes(planes, tolerance) end
+$ planes = rest or planes
+$ taps = window.measure(planes)
+$
+$ -- Code grows with taps times rows, and the time to compile faster still, so large windows loop.
+$ local looped = taps > (NDIM == 3 and 350 or 130)
+$ local ROWS = tune("rows", NDIM == 3 and sizes.choices((depth > 9 or taps > 130) and 1 or 2, {1, 2, 4}, function(n) return n * depth <= 36 end)
+$                        or sizes.choices(row_filter and taps <= 32 and 8 or 4, {1, 2, 4, 8}, function(n) return looped or n * taps <= 700 end))
+$ local WARPS = tune("warps", sizes.choices(row_filter and NDIM == 2 and taps <= 32 and 4 or 8, {4, 8, 16}))
+$ local DEPTH  = NDIM == 3 and tune("planes", sizes.choices(depth > 3 and 64 or 32, {8, 16, 32, 64, 128})) or 1
+$ local STAGES = NDIM == 3 and tune("stages", {3, 2, 4}) or 1
+$ constrain(ROWS >= 1 and WARPS >= 1 and WARPS <= 32 and ROWS * WARPS >= 4 and DEPTH >= 1 and (STAGES >= 2 or NDIM < 3),
+$           "warps must be 1 to 32, rows times warps at least 4, planes at least 1 and stages at least 2")
+$
+$ -- A line is cut into runs, which take the place of rows.
+$ local RUN = 32 * VECTOR
+$ local TILE_X, TILE_Y = NDIM == 1 and RUN * ROWS * WARPS or RUN, NDIM == 1 and 1 or ROWS * WARPS
+$ include("prelude.cu.tpl")
+$ local tile = include("tile.cu.tpl", {type = TYPE, word = SUM, height = height, width = width, border = border, cval = lit(cval, SUM),
+$                                      tile_x = TILE_X, tile_y = TILE_Y, threads = 32 * WARPS, lanes = NDIM == 1 and 32 * WARPS or 32})
+$ local PITCH = NDIM == 1 and RUN or tile.pitch
+$ launch{block = 32 * WARPS, tile = {TILE_X, TILE_Y, DEPTH}, shared = STAGES * tile.bytes + (looped and 1024 or 0)}
+typedef pack<word, ${VECTOR}> sums;
 
-$ include("stage.cu.tpl")
+$ local first_column = row_filter and tile.pad or tile.pad - width // 2
+$ local correlate = import("correlate")(SUM, VECTOR)
+$ if looped and NDIM == 1 then planes = window.fold(planes[1][1], 32) end
+$ if looped then correlate.define_table(planes) end
+DEVICE pack<pixel, ${VECTOR}> to_pixels(sums values) {
+$ if largest then
+$   -- A sum that would be whole but for rounding must not be cut to the number below.
+$   local nudge = whole and cval % 1 == 0 and 0 or largest * (SUM == "f32" and 2 ^ -22 or 2 ^ -50)
+  pack<pixel, ${VECTOR}> pixels;
+  UNROLL for (int i = 0; i < ${VECTOR}; i++)
+    pixels.at[i] = (${SUM == "f32" and "i32" or "i64"})(values.at[i]${nudge > 0 and " + copysign(" .. lit(nudge, SUM) .. ", values.at[i])" or ""});
+  return pixels;
+$ else
+  return convert<pixel>(values);
+$ end
+}
 
-// Pitches count elements. Grid z continues grid y, for images taller than that can cover.
+// Pitches count elements. In 2D grid z continues grid y, for images taller than that can cover.
 extern "C" __global__ void __launch_bounds__(${32 * WARPS})
-stencil(float *__restrict__ out, const float *__restrict__ in, long long width, long long height,
-        long long out_pitch, long long in_pitch) {
-  extern __shared__ float4 staged_quads[];
-  float *staged = (float *)staged_quads;
-  const int lane = threadIdx.x, warp = threadIdx.y;
-  const long long x0 = blockIdx.x * ${TILE_X}LL;
-  const long long y0 = (blockIdx.z * gridDim.y + blockIdx.y) * ${TILE_Y}LL;
+stencil(void *__restrict__ output, const void *__restrict__ input, i64 width, i64 height, i64 depth,
+        i64 out_pitch, i64 in_pitch, i64 out_plane, i64 in_plane) {
+  const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
+  const i64 x0 = blockIdx.x * ${TILE_X}LL, y0 = ${NDIM == 3 and "blockIdx.y" or "(blockIdx.z * gridDim.y + blockIdx.y)"} * ${TILE_Y}LL;
   if (y0 >= height) return;
-
-$ if VECTOR then
-$   local QUADS = PITCH // 4
-  if (x0 >= ${PAD} && x0 + ${PITCH - PAD} <= width && y0 >= ${top} && y0 + ${STAGED_ROWS - top} <= height &&
-      ((unsigned long long)in / 4 | in_pitch) % 4 == 0) {
-    const float *corner = in + (y0 - ${top}) * in_pitch + (x0 - ${PAD});
-#pragma unroll
-    for (int first = 0; first < ${QUADS * STAGED_ROWS}; first += ${32 * WARPS}) {
-      const unsigned quad = first + warp * 32 + lane;
-      if (quad < ${QUADS * STAGED_ROWS})
-        stage(staged_quads + quad, (const float4 *)(corner + quad / ${QUADS} * in_pitch) + quad % ${QUADS});
+  sums sum[${depth}][${ROWS}] = {};
+$ if NDIM == 3 then
+  const i64 z0 = blockIdx.z * ${DEPTH}LL;
+  const int plane_count = min(depth - z0, ${DEPTH}LL) + ${depth - 1};
+  const auto buffer = [](u32 plane) { return (word *)shared_memory + plane % ${STAGES} * ${tile.pitch * tile.rows}; };
+#pragma unroll 1
+  for (int plane = ${1 - STAGES}; plane < plane_count; plane++) {
+    wait_for_staged<${STAGES - 2}>();
+    if (plane + ${STAGES - 1} < plane_count) {
+      const i64 z = source_index(z0 + plane + ${STAGES - 1 - depth // 2}, depth);
+      load_tile(buffer(plane + ${STAGES - 1}), {z < 0 ? nullptr : (const pixel *)input + z * in_plane, width, height, in_pitch}, x0, y0);
     }
-  } else
-$ end
+    if (plane < 0) continue;
+    word *staged = buffer(plane);
+$ else
   {
-$ local COLUMNS = TILE_X + width - 1
-$ local PASSES = (COLUMNS + 31) // 32
-    // The left halo goes last, so that the other reads start where the tile does.
-    int column[${PASSES}];
-    long long source_x[${PASSES}];
-#pragma unroll
-    for (int pass = 0; pass < ${PASSES}; pass++) {
-      const int slot = 32 * pass + lane;
-      column[pass] = slot < ${TILE_X + right} ? slot : slot - ${COLUMNS};
-      source_x[pass] = source_index(min(x0 + column[pass], width + ${right}), width);
-    }
-    for (int row = warp; row < ${STAGED_ROWS} && y0 + row < height + ${height - 1}; row += ${WARPS}) {
-      const long long source_y = source_index(y0 + row - ${top}, height);
-#pragma unroll
-      for (int pass = 0; pass < ${PASSES}; pass++) {
-        if (32 * pass + lane >= ${COLUMNS}) continue;
-        float *to = staged + row * ${PITCH} + ${PAD} + column[pass];
-$ if border == "constant" then
-        if ((source_x[pass] | source_y) < 0) *to = ${lit(cval, "f32")}; else
+    word *staged = (word *)shared_memory;
+    load_tile(staged, {(const pixel *)input, width, height, in_pitch}, x0, y0);
+    wait_for_staged();
 $ end
-        stage(to, in + source_y * in_pitch + source_x[pass]);
-      }
+$ if row_filter then
+    for (int row = warp; row < ${tile.rows}; row += ${WARPS}) {
+      word *mine = staged + row * ${PITCH} + lane * ${VECTOR};
+      sums filtered[1][1] = {};
+$     correlate.unrolled("filtered", {{row_filter}}, 1, PITCH, tile.pad - width // 2)
+      __syncwarp();
+      store(mine + ${tile.pad}, filtered[0][0]);
+    }
+    __syncthreads();
+$ end
+    const word *mine = staged + warp * ${ROWS * PITCH} + lane * ${VECTOR};
+$ -- sum[z] belongs to the output for which this plane is the window's plane z.
+    UNROLL for (int y = 0; y < ${ROWS}; y++) {
+      UNROLL for (int z = ${depth - 1}; z > 0; z--) sum[z][y] = sum[z - 1][y];
+      sum[0][y] = {};
+    }
+$ local into = plane_weights and "flat" or "sum"
+$ if plane_weights then
+    sums flat[1][${ROWS}] = {};
+$ end
+$ if looped then
+$   correlate.looped(into, planes, ROWS, PITCH, first_column, NDIM == 1 and 32 or PITCH)
+$ else
+$   correlate.unrolled(into, planes, ROWS, PITCH, first_column)
+$ end
+$ for z, weight in ipairs(plane_weights or {}) do if weight ~= 0 then
+    UNROLL for (int y = 0; y < ${ROWS}; y++)
+      UNROLL for (int x = 0; x < ${VECTOR}; x++) sum[${z - 1}][y].at[x] += ${lit(weight, SUM)} * flat[0][y].at[x];
+$ end end
+
+    pixel *out = (pixel *)output + x0;
+$ if NDIM == 3 then
+    if (plane < ${depth - 1}) continue;
+    out += (z0 + plane - ${depth - 1}) * out_plane;
+$ end
+    UNROLL for (int y = 0; y < ${ROWS}; y++) {
+      const int row = warp * ${ROWS} + y;
+$ if NDIM == 1 then
+      store_run(out + row * ${RUN}, to_pixels(sum[0][y]), width - x0 - row * ${RUN});
+$ else
+      if (y0 + row < height) store_run(out + (y0 + row) * out_pitch, to_pixels(sum[${depth - 1}][y]), width - x0);
+$ end
     }
   }
-  wait_for_staged();
-
-  float4 *mine = staged_quads + warp * ${ROWS * PITCH // 4} + lane;
-  float4 sum[${ROWS}] = {};
-$ local component = {[0] = "x", "y", "z", "w"}
-$ for row = 0, ROWS + height - 2 do
-  {
-$   for quad = 0, (PAD + 3 + right) // 4 do
-    const float4 q${quad} = mine[${row * PITCH // 4 + quad}];
-$   end
-$   for y = math.max(0, row - height + 1), math.min(ROWS - 1, row) do
-$     for _, tap in ipairs(taps[row - y]) do
-$       tap.literal = tap.literal or lit(tap.weight, "f32")
-$       for x = 0, 3 do local at = PAD - left + tap.x + x
-    sum[${y}].${component[x]} += ${tap.literal} * q${at // 4}.${component[at % 4]};
-$       end
-$     end
-$   end
-  }
-$ end
-
-  const long long y = y0 + warp * ${ROWS};
-  out += y * out_pitch + x0;
-  if (x0 + ${TILE_X} <= width && ((unsigned long long)out / 4 | out_pitch) % 4 == 0) {
-#pragma unroll
-    for (int row = 0; row < ${ROWS}; row++)
-      if (y + row < height) ((float4 *)(out + row * out_pitch))[lane] = sum[row];
-    return;
-  }
-  // Through shared memory, so that a warp still writes whole lines.
-  __syncthreads();
-#pragma unroll
-  for (int row = 0; row < ${ROWS}; row++) mine[row * ${PITCH // 4}] = sum[row];
-  __syncwarp();
-#pragma unroll
-  for (int row = 0; row < ${ROWS}; row++)
-#pragma unroll
-    for (int x = lane; x < ${TILE_X}; x += 32)
-      if (y + row < height && x0 + x < width)
-        out[row * out_pitch + x] = staged[(warp * ${ROWS} + row) * ${PITCH} + x];
 }

@@ -31,8 +31,7 @@ tests_base_test_LDADD = tests/libharness.la libbase.la
 
 check_LTLIBRARIES += tests/libsupport.la
 tests_libsupport_la_SOURCES = \
-	tests/support/library.c tests/support/library.h \
-	tests/support/reference.c tests/support/reference.h
+	tests/support/library.c tests/support/library.h
 tests_libsupport_la_LIBADD = tests/libharness.la libinternal.la
 
 LIBRARY_TESTS = tests/config.test tests/generate.test tests/compile.test tests/launch.test \
@@ -61,8 +60,7 @@ tests_launch_test_SOURCES = \
 	tests/launch/arguments.c \
 	tests/launch/contexts.c \
 	tests/launch/shapes.c \
-	tests/launch/variables.c \
-	tests/ops/stencil.c
+	tests/launch/variables.c
 
 tests_link_test_LDADD = tests/libsupport.la
 tests_link_test_SOURCES = \
@@ -85,3 +83,4 @@ include tests/package/local.mk
 include tests/emulator/local.mk
 include tests/conformance/local.mk
 include tests/tune/local.mk
+include tests/ops/local.mk

@@ -12,6 +12,15 @@ GPUSPEC_API void *gpuspec_upload(gpuspec_context *context, const void *data, siz
                                  gpuspec_error **err);
 GPUSPEC_API void gpuspec_free(gpuspec_context *context, void *pointer);
 
+/* Memory for the work that is queued on `stream` between these two calls. They are quick, wait for
+ * nothing, and can be captured in a CUDA graph. */
+GPUSPEC_API void *gpuspec_alloc_async(gpuspec_context *context, size_t size, gpuspec_stream stream,
+                                      gpuspec_error **err);
+GPUSPEC_API void gpuspec_free_async(gpuspec_context *context, void *pointer, gpuspec_stream stream);
+
+/* Whether a kernel can use the pointer, as a launch checks of its arguments. */
+GPUSPEC_API bool gpuspec_is_reachable(gpuspec_context *context, const void *pointer);
+
 /* Either side may be host or device memory. It follows the work on the default stream, and on
  * streams from gpuspec_stream_new, and is complete on return. */
 GPUSPEC_API bool gpuspec_copy(gpuspec_context *context, void *to, const void *from, size_t size,

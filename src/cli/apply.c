@@ -30,9 +30,30 @@ static bool download(gpuspec_context *context, const gpuspec_array *result, cons
     return output_finish(&file, err);
 }
 
+/* False with no error if there is nothing for this process to save. */
+static bool apply(gpuspec_context *context, const command_line *line, const gpuspec_config *config,
+                  gpuspec_array *result, const gpuspec_array *inputs, gpuspec_error **err) {
+    const char *name = line->operands.words[0];
+    size_t count = line->operands.count - 1;
+    gpuspec_tune_options search;
+    if (!line->tune)
+        return gpuspec_apply(context, name, config, result, inputs, count, NULL, err);
+    if (!read_search_options(line, &search, err))
+        return false;
+    gpuspec_tuning *tuning =
+        gpuspec_apply_tuned(context, name, config, result, inputs, count, &search, err);
+    bool saves = (!search.team || search.team->rank == 0) && report_tuning(line, tuning, err) &&
+                 !was_signalled();
+    gpuspec_tuning_free(tuning);
+    return saves;
+}
+
 bool command_apply(gpuspec_context *context, const command_line *line, gpuspec_error **err) {
     if (!line->output)
         return misused(err, "apply needs -o OUT.npy");
+    if (!line->tune && (line->budget || line->strategy || line->seed || line->timeout ||
+                        line->report || line->t4 || line->warm_cache || line->afresh))
+        return misused(err, "the options of a search need --tune");
     size_t count = line->operands.count - 1;
     gpuspec_array *inputs = calloc(count, sizeof *inputs), result = {0};
     if (!inputs)
@@ -40,9 +61,7 @@ bool command_apply(gpuspec_context *context, const command_line *line, gpuspec_e
     gpuspec_config *config = read_config(line, NULL, err);
     for (size_t i = 0; i < count; i++)
         upload(context, line->operands.words[1 + i], &inputs[i], err);
-    if (gpuspec_apply(context, line->operands.words[0], config, &result, inputs, count, NULL,
-                      err) &&
-        gpuspec_wait(context, NULL, err))
+    if (apply(context, line, config, &result, inputs, err) && gpuspec_wait(context, NULL, err))
         download(context, &result, line->output, err);
     gpuspec_free(context, result.data);
     for (size_t i = 0; i < count; i++)

@@ -17,17 +17,45 @@ static bool leave(const gsp_scope *scope, CUresult result, const char *doing, gp
     return succeeded;
 }
 
-void *gpuspec_alloc(gpuspec_context *context, size_t size, gpuspec_error **err) {
+static void *allocate(gpuspec_context *context, size_t size, const gpuspec_stream *stream,
+                      gpuspec_error **err) {
     gsp_scope scope;
     const gsp_driver *driver = enter(context, &scope, err);
     if (!driver)
         return NULL;
     CUdeviceptr address = 0;
-    CUresult result = driver->MemAlloc(&address, GSP_MAX(size, 1));
+    CUresult result = stream ? gsp_device_alloc_async(&scope, &address, GSP_MAX(size, 1), *stream)
+                             : driver->MemAlloc(&address, GSP_MAX(size, 1));
     if (result != CUDA_SUCCESS)
         gsp_driver_report(driver, result, err, "cannot allocate %zu bytes on the device", size);
     gsp_device_leave(&scope);
     return result == CUDA_SUCCESS ? (void *)address : NULL;
+}
+
+void *gpuspec_alloc(gpuspec_context *context, size_t size, gpuspec_error **err) {
+    return allocate(context, size, NULL, err);
+}
+
+void *gpuspec_alloc_async(gpuspec_context *context, size_t size, gpuspec_stream stream,
+                          gpuspec_error **err) {
+    return allocate(context, size, &stream, err);
+}
+
+void gpuspec_free_async(gpuspec_context *context, void *pointer, gpuspec_stream stream) {
+    gsp_scope scope;
+    const gsp_driver *driver = pointer ? enter(context, &scope, NULL) : NULL;
+    if (driver)
+        leave(&scope, driver->MemFreeAsync((CUdeviceptr)pointer, stream), "", NULL);
+}
+
+bool gpuspec_is_reachable(gpuspec_context *context, const void *pointer) {
+    gsp_scope scope;
+    if (!enter(context, &scope, NULL))
+        return false;
+    bool reachable = scope.device->reaches_host_memory ||
+                     gsp_device_knows_address(scope.device, (CUdeviceptr)pointer);
+    gsp_device_leave(&scope);
+    return reachable;
 }
 
 void *gpuspec_upload(gpuspec_context *context, const void *data, size_t size, gpuspec_error **err) {

@@ -4,19 +4,11 @@
 
 typedef enum verdict { FITS, WRONG_TYPE, OUT_OF_RANGE, OUT_OF_REACH } verdict;
 
-static bool is_known_address(const gsp_driver *driver, CUdeviceptr address) {
-    unsigned memory_type;
-    return driver->PointerGetAttribute(&memory_type, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, address) ==
-           CUDA_SUCCESS;
-}
-
-/* NULL and the end of an allocation are pointers too. */
 static bool is_reachable(const gsp_device *device, const gpuspec_arg *arg) {
     CUdeviceptr address;
     memcpy(&address, arg->address, sizeof address);
-    return !address || (device->reaches_host_memory && arg->kind == GPUSPEC_ARG_POINTER) ||
-           is_known_address(&device->driver, address) ||
-           is_known_address(&device->driver, address - 1);
+    return (device->reaches_host_memory && arg->kind == GPUSPEC_ARG_POINTER) ||
+           gsp_device_knows_address(device, address);
 }
 
 /* A u64 is a CUdeviceptr, and NULL in C++ is an i64. */

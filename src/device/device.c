@@ -62,6 +62,9 @@ bool gsp_device_open(gsp_device *device, int choice, gpuspec_error **err) {
 }
 
 void gsp_device_close(gsp_device *device) {
+    for (size_t i = 0; i < GSP_MOST_POOLS; i++)
+        if (device->pools[i])
+            device->driver.MemPoolDestroy(device->pools[i]);
     gsp_buffer_free(&device->orphans);
 }
 

@@ -9,7 +9,7 @@
 #include <gpuspec/context.h>
 #include <pthread.h>
 
-enum { GSP_CURRENT_GPU = -1, GSP_EMULATOR = -2 };
+enum { GSP_CURRENT_GPU = -1, GSP_EMULATOR = -2, GSP_MOST_POOLS = 32 };
 
 typedef struct gsp_device {
     gsp_driver driver;
@@ -20,6 +20,7 @@ typedef struct gsp_device {
     int max_grid[3], max_block[3], threads_per_sm;
     bool reaches_host_memory, has_clusters;
     _Atomic(CUcontext) primary; /* retained at first need and for good, as the Runtime does */
+    _Atomic(CUmemoryPool) pools[GSP_MOST_POOLS]; /* by GPU, each made at first need */
     pthread_mutex_t lock;
     gsp_buffer orphans; /* modules to unload when their context is next current */
 } gsp_device;
@@ -41,6 +42,12 @@ static inline void gsp_device_leave(const gsp_scope *scope) {
     if (scope->pushed)
         scope->device->driver.CtxPopCurrent(&(CUcontext){NULL});
 }
+
+/* Stream-ordered memory on the scope's GPU. */
+CUresult gsp_device_alloc_async(const gsp_scope *scope, CUdeviceptr *address, size_t size,
+                                CUstream stream);
+/* NULL and the end of an allocation count too. Call it within a scope. */
+bool gsp_device_knows_address(const gsp_device *device, CUdeviceptr address);
 
 /* Unloads now if the module's context can be entered safely, else later or with its context. */
 void gsp_device_unload(gsp_device *device, CUmodule module, unsigned long long context_id);

@@ -11,9 +11,11 @@
 static const struct call {
     const char *symbol;
     size_t offset;
-} calls[] = {
+} calls[] =
+    {
 #define CALL(name, suffix, ...) {"cu" #name suffix, offsetof(gsp_driver, name)},
-    GSP_DRIVER_CALLS(CALL)};
+        GSP_DRIVER_CALLS(CALL)},
+  pool_calls[] = {GSP_POOL_CALLS(CALL)};
 
 /* A NULL library is the built-in emulator. */
 static bool bind(gsp_driver *driver, void *library, const struct call *call) {
@@ -58,6 +60,9 @@ bool gsp_driver_open(gsp_driver *driver, bool emulator, gpuspec_error **err) {
             missing = calls[i].symbol;
     bind(driver, library,
          &(struct call){"gpuspecEmulatorFault", offsetof(gsp_driver, emulator_fault)});
+    for (size_t i = 0; !driver->emulator_fault && i < GSP_COUNT(pool_calls); i++)
+        if (!bind(driver, library, &pool_calls[i]))
+            missing = pool_calls[i].symbol;
     if (driver->DriverGetVersion)
         driver->DriverGetVersion(&driver->version);
     if (driver->Init && !start(driver, err))

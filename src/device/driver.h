@@ -44,6 +44,8 @@
     X(PointerGetAttribute, "", void *, CUpointer_attribute, CUdeviceptr)                           \
     X(MemAlloc, "_v2", CUdeviceptr *, size_t)                                                      \
     X(MemFree, "_v2", CUdeviceptr)                                                                 \
+    X(MemAllocAsync, "", CUdeviceptr *, size_t, CUstream)                                          \
+    X(MemFreeAsync, "", CUdeviceptr, CUstream)                                                     \
     X(MemcpyAsync, "", CUdeviceptr, CUdeviceptr, size_t, CUstream)                                 \
     X(MemsetD8Async, "", CUdeviceptr, unsigned char, size_t, CUstream)                             \
     X(StreamCreate, "", CUstream *, unsigned)                                                      \
@@ -56,10 +58,18 @@
     X(EventSynchronize, "", CUevent)                                                               \
     X(EventElapsedTime, "", float *, CUevent, CUevent)
 
+/* The emulator has no need of these. */
+#define GSP_POOL_CALLS(X)                                                                          \
+    X(MemPoolCreate, "", CUmemoryPool *, const CUmemPoolProps *)                                   \
+    X(MemPoolDestroy, "", CUmemoryPool)                                                            \
+    X(MemPoolSetAttribute, "", CUmemoryPool, CUmemPool_attribute, void *)                          \
+    X(MemAllocFromPoolAsync, "", CUdeviceptr *, size_t, CUmemoryPool, CUstream)
+
 typedef struct gsp_driver {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member */
 #define GSP_DRIVER_MEMBER(name, suffix, ...) CUresult (*name)(__VA_ARGS__);
     GSP_DRIVER_CALLS(GSP_DRIVER_MEMBER)
+    GSP_POOL_CALLS(GSP_DRIVER_MEMBER)
     const char *(*emulator_fault)(void); /* NULL on a real driver */
     int version;
 } gsp_driver;

@@ -6,5 +6,6 @@ libinternal_la_SOURCES += \
 	src/device/geometry.c src/device/geometry.h \
 	src/device/image.c src/device/image.h \
 	src/device/launch.c \
+	src/device/memory.c \
 	src/device/module.c src/device/module.h \
 	src/device/variables.c src/device/variables.h

@@ -119,7 +119,8 @@ bool gsp_result_store(gsp_session *session, gpuspec_error **err) {
     result->best = timed_values_of(tuning->best);
     result->baseline = timed_values_of(tuning->baseline);
     result->finished = tuning->finished;
-    result->complete = tuning->finished && session->is_exhausted && !session->has_lost_trials;
+    result->complete = tuning->finished && session->is_exhausted &&
+                       gpuspec_search_complete(session->search) && !session->has_lost_trials;
     if (!describe_winner(session, &result->best.values, result, err))
         return false;
     /* The caller gets the winner all the same. */

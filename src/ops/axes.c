@@ -1,0 +1,59 @@
+#include "ops/array.h"
+
+#include <inttypes.h>
+
+void gsp_axes_init(gsp_axes *axes, size_t operands) {
+    axes->count = 0;
+    axes->operands = (int)operands;
+    axes->at[0] = (gsp_axis){.extent = 1};
+}
+
+void gsp_axes_add(gsp_axes *axes, const gsp_axis *axis) {
+    gsp_axis *last = &axes->at[axes->count ? axes->count - 1 : 0];
+    bool continues = axes->count > 0;
+    for (int i = 0; continues && i < axes->operands; i++)
+        continues = axis->stride[i] == last->stride[i] * last->extent;
+    if (continues)
+        last->extent *= axis->extent;
+    else if (axis->extent != 1)
+        axes->at[axes->count++] = *axis;
+}
+
+int64_t gsp_axes_volume(const gsp_axes *axes) {
+    int64_t volume = 1;
+    for (int i = 0; i < axes->count; i++)
+        volume *= axes->at[i].extent;
+    return volume;
+}
+
+void gsp_axes_pack(const gsp_axes *axes, gsp_packed_axes *packed) {
+    size_t width = 1 + (size_t)axes->operands;
+    packed->count = axes->count ? axes->count : 1;
+    packed->size = (size_t)packed->count * width * sizeof(int64_t);
+    for (size_t i = 0; i < (size_t)packed->count; i++)
+        memcpy(packed->words + i * width, &axes->at[i], width * sizeof(int64_t));
+}
+
+bool gsp_broadcast(gpuspec_array *shape, const gpuspec_array *array, int ignored,
+                   gpuspec_error **err) {
+    int ndim = array->ndim - ignored, missing = ndim - shape->ndim;
+    if (missing > 0) {
+        memmove(shape->shape + missing, shape->shape, (size_t)shape->ndim * sizeof *shape->shape);
+        for (shape->ndim = ndim; missing > 0;)
+            shape->shape[--missing] = 1;
+    }
+    for (int inner = 1; inner <= ndim; inner++) {
+        int64_t *extent = &shape->shape[shape->ndim - inner], own = array->shape[ndim - inner];
+        if (own != 1 && *extent != 1 && own != *extent)
+            return gsp_op_refuse(
+                err, "the arrays do not broadcast: axis %d has extents %" PRId64 " and %" PRId64,
+                -inner - ignored, *extent, own);
+        *extent = own == 1 ? *extent : own;
+    }
+    return true;
+}
+
+int64_t gsp_broadcast_stride(const gpuspec_array *array, int inner) {
+    int axis = array->ndim - 1 - inner;
+    return axis < 0 || array->shape[axis] == 1 ? 0 : gsp_array_stride(array, axis);
+}
