@@ -13,34 +13,38 @@ return function(SUM, VECTOR)
       local vector = column // VECTOR
       if not loaded[vector] then
         loaded[vector] = true
-        emit("      const sums v", vector, " = load<", VECTOR, ">(", address, " + ", vector * VECTOR, ");")
+        emit("      const ", ctype(SUM), VECTOR, " v", vector, " = ((const ", ctype(SUM), VECTOR, " *)(", address, "))[", vector, "];")
       end
-      return ("v%d.at[%d]"):format(vector, column % VECTOR)
+      return ("v%d.%s"):format(vector, ("xyzw"):sub(column % VECTOR + 1, column % VECTOR + 1))
     end
   end
 
-  local function add_tap(sum, weight, read, column)
-    local line = "     "
+  -- Each tap is {weight, column}. One expression for each sum compiles far sooner than a statement a tap.
+  local function add_taps(sum, taps, read)
+    local statements = {}
     for x = 0, VECTOR - 1 do
-      line = ("%s %s.at[%d] = %s(%s, %s, %s.at[%d]);"):format(line, sum, x, fma, weight, read(column + x), sum, x)
+      local chain = ("%s.at[%d]"):format(sum, x)
+      for _, tap in ipairs(taps) do chain = ("%s(%s, %s, %s)"):format(fma, tap[1], read(tap[2] + x), chain) end
+      statements[x + 1] = ("%s.at[%d] = %s;"):format(sum, x, chain)
     end
-    return line
+    return table.concat(statements, "\n      ")
   end
 
   -- Row by row of the input, each of which feeds all the sums that it reaches.
   function correlate.unrolled(into, planes, rows, pitch, first_column)
     local by_row = {}
     window.each_tap(planes, function(weight, z, y, x)
-      local literal = lit(weight, SUM)
+      local tap = {lit(weight, SUM), first_column + x - 1}
       for out = 0, rows - 1 do
-        by_row[out + y - 1] = by_row[out + y - 1] or {}
-        table.insert(by_row[out + y - 1], {("%s[%d][%d]"):format(into, z - 1, out), literal, first_column + x - 1})
+        local sum, sums = ("%s[%d][%d]"):format(into, z - 1, out), by_row[out + y - 1] or {}
+        by_row[out + y - 1], sums[sum] = sums, sums[sum] or {}
+        table.insert(sums[sum], tap)
       end
     end)
-    for row, taps in pairs(by_row) do
+    for row, sums in pairs(by_row) do
       emit("    {")
       local read = row_reader("mine + " .. row * pitch)
-      for _, tap in ipairs(taps) do emit(add_tap(tap[1], tap[2], read, tap[3])) end
+      for sum, taps in pairs(sums) do emit("      ", add_taps(sum, taps, read)) end
       emit("    }")
     end
   end
@@ -71,8 +75,8 @@ return function(SUM, VECTOR)
     emit("      const word *w = weights[z * ", height, " + row];")
     local read = row_reader(("mine + row * %d + y * %d"):format(step, pitch))
     for x = 0, width - 1 do
-      local line = add_tap(into .. "[z][y]", "w[" .. x .. "]", read, first_column + x)
-      emit(zeros[x + 1] > 0 and ("      if (w[%d] != 0) {%s }"):format(x, line:sub(6)) or line)
+      local statements = add_taps(into .. "[z][y]", {{"w[" .. x .. "]", first_column + x}}, read)
+      emit("      ", zeros[x + 1] > 0 and ("if (w[%d] != 0) { %s }"):format(x, statements) or statements)
     end
     emit("    }")
   end

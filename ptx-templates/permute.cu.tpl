@@ -69,28 +69,34 @@ $ launch{block = THREADS, tile = {x.length, y.length, 1}, shared = step * SIZE}
 $ include("prelude.cu.tpl")
 $ include("walk.cu.tpl")
 typedef machine_word<${SIZE}>::type element;
+typedef ${option("is_vast", false) and "i64" or "i32"} distance;
 
 $ -- Runs `action` on each of this thread's vectors, with `far` in global memory and `near` in the tile.
 $ local function each_vector(side, operand, action)
+$   -- If each pass takes whole runs, a thread keeps its place in the run, and works that out once.
 $   local STEP = THREADS * side.vector
+$   local keeps_place = STEP % side.run <= STEP // 4
+$   STEP = keeps_place and STEP - STEP % side.run or STEP
 #pragma unroll ${COUNT <= 32 * STEP and "" or 8}
     for (u32 first = 0; first < ${COUNT}; first += ${STEP}) {
-      u32 rest = first + threadIdx.x * ${side.vector}, near = 0, at;
-      bool is_inside = ${COUNT % STEP == 0 or "rest < " .. COUNT};
-      i64 far = rest % ${side.run};
+      const u32 own = thread * ${side.vector}, run = ${keeps_place and "first / " .. side.run .. " + own" or "(first + own)"} / ${side.run};
+      u32 rest = ${keeps_place and "own" or "(first + own)"} % ${side.run}, near = 0, at;
+      bool is_inside = ${STEP == THREADS * side.vector or "own < " .. STEP} && (first + ${STEP} <= ${COUNT} || first + own < ${COUNT});
+      distance far = 0;
 $   for place, axis in ipairs(side.order) do
-$     if place == 1 and side == input and side.run_axes > 0 then
-      near = rest % ${side.run};
+$     -- The input's run lies in the tile as it does in memory, so it needs no taking apart.
+$     local is_run = side == input and place <= side.run_axes
+$     if place == side.run_axes + 1 then
+      rest = run;
 $     end
-      at = rest % ${axis.length}, rest /= ${axis.length};
-$     if side == output or place > side.run_axes then
-      near += at * ${axis.step};
-$     end
-$     if place > side.run_axes then
-      far += at * tile.axis[${axis.number}].stride[${operand}];
-$     end
-$     if axis.number < 2 and (axis.extent == 0 or axis.extent % axis.length > 0) then
-      is_inside &= at < ${axis.number == 0 and "x_left" or "y_left"};
+$     if not is_run or place == side.run_axes then
+$       local length, unit = is_run and side.run or axis.length, is_run and side.run // axis.length or 1
+      at = ${(place == #axes or place == side.run_axes) and "rest" or "rest % " .. length}, rest /= ${length};
+      near += at * ${is_run and 1 or axis.step};
+      far += (distance)at * ${is_run and 1 or place <= side.run_axes and inside(side.order, axis) or ("(distance)tile.axis[%d].stride[%d]"):format(axis.number, operand)};
+$       if axis.number < 2 and (axis.extent == 0 or axis.extent % axis.length > 0) then
+      is_inside &= at < ${axis.number == 0 and "x_left" or "y_left"} * ${unit};
+$       end
 $     end
 $   end
       if (is_inside) { ${action} }
@@ -99,7 +105,6 @@ $ end
 // The operands are the input and the output. Grids y and z repeat if there is more than they cover.
 extern "C" __global__ void __launch_bounds__(${THREADS})
 permute(operands<2> arrays, walk<${#axes}, 2> tile, walk<${OUTER_AXES}, 2> outer, u64 outer_count) {
-  element *staged = (element *)shared_memory;
   const i64 x0 = blockIdx.x * ${x.length}LL;
   const u32 x_left = min(tile.axis[0].extent - x0, ${x.length}LL);
 #pragma unroll 1
@@ -110,8 +115,13 @@ permute(operands<2> arrays, walk<${#axes}, 2> tile, walk<${OUTER_AXES}, 2> outer
     i64 offset[2];
     UNROLL for (int i = 0; i < 2; i++) offset[i] = x0 * tile.axis[0].stride[i] + y0 * tile.axis[1].stride[i];
     outer.advance(offset, z);
-    const element *__restrict__ in = (const element *)arrays.data[0] + offset[0];
-    element *__restrict__ out = (element *)arrays.data[1] + offset[1];
+    const element *in = (const element *)arrays.data[0] + offset[0];
+    element *out = (element *)arrays.data[1] + offset[1];
+    // These loops rarely repeat, so nothing is worth keeping for them; but each corner is.
+    u32 thread = threadIdx.x, corner = __cvta_generic_to_shared(shared_memory);
+    asm volatile("" : "+r"(thread), "+r"(corner), "+l"(in), "+l"(out));
+    __builtin_assume(__isGlobal(in) && __isGlobal(out));
+    element *staged = (element *)__cvta_shared_to_generic(corner);
 $ each_vector(input, 0, ("stage<%d>(staged + near, in + far);"):format(input.vector))
     wait_for_staged();
 $ each_vector(output, 1, ("pack<element, %d> values; UNROLL for (int i = 0; i < %d; i++) values.at[i] = staged[near + i * %d]; store(out + far, values);")

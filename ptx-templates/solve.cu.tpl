@@ -25,10 +25,17 @@ $ include("batch.cu.tpl")
 typedef ${TYPE} real;
 #define EACH_ROW UNROLL for (int r = 0; r < ${ROWS}; r++)
 
+// Written in C, a chain of these becomes an indexed load, which would put the rows in memory.
+DEVICE real choose(bool is_first, real first, real second) {
+$ local class = TYPE == "f32" and "f" or "d"
+  asm("{.reg .pred p; setp.ne.u32 p, %2, 0; selp.${TYPE} %0, %1, %0, p;}" : "+${class}"(second) : "${class}"(first), "r"((u32)is_first));
+  return second;
+}
+
 // Row number r * LANES + lane is a lane's r-th.
 template <class Value> DEVICE real from_row(u32 row, Value value_of) {
   real value = value_of(0);
-  EACH_ROW value = row / ${LANES} == r ? value_of(r) : value;
+  EACH_ROW if (r > 0) value = choose(row / ${LANES} == r, value_of(r), value);
   return ${LANES == 1 and "value" or "__shfl_sync(~0U, value, row, " .. LANES .. ")"};
 }
 
@@ -80,7 +87,9 @@ solve(view x, int *status, view matrices, view sides, i64 total) {
     if (pivot == 0 && !singular_at) singular_at = k + 1;
     real factor[${ROWS}];
     EACH_ROW {
-      if (r * ${LANES} + lane == row) step[r] = k, inverse_pivot[r] = inverse;
+      const bool is_pivot = r * ${LANES} + lane == row;
+      step[r] = is_pivot ? k : step[r];
+      inverse_pivot[r] = choose(is_pivot, inverse, inverse_pivot[r]);
       factor[r] = step[r] > k ? divide(a[r][k], pivot, inverse) : 0;
       a[r][k] = step[r] > k ? factor[r] : a[r][k];
     }

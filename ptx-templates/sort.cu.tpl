@@ -48,7 +48,8 @@ $ end
 
 // Meets the thread `mask` away: item with item, or MIRRORED, first with last.
 template <bool MIRRORED, class Fetch> DEVICE void meet(item (&mine)[${ITEMS}], bool upper, Fetch fetch) {
-  UNROLL for (int i = 0, j = ${ITEMS - 1}; i < j; i++, j--) {
+  UNROLL for (int i = 0; i < ${ITEMS // 2}; i++) {
+    const int j = ${ITEMS - 1} - i;
     const item first = fetch(mine[MIRRORED ? j : i], 0), second = fetch(mine[MIRRORED ? i : j], 1);
     mine[i] = keep(mine[i], first, upper), mine[j] = keep(mine[j], second, upper);
   }
@@ -78,9 +79,9 @@ $ end
     meet_lane<true>(mine, 2 * half - 1, lane & half);
 #pragma unroll 1
     for (u32 gap = half / 2; gap; gap /= 2) meet_lane<false>(mine, gap, lane & gap);
-    UNROLL for (int gap = ${ITEMS // 2}; gap; gap /= 2)
+    UNROLL for (int level = ${math.tointeger(math.log(ITEMS, 2)) - 1}; level >= 0; level--)
       UNROLL for (int i = 0; i < ${ITEMS}; i++)
-        if (!(i & gap)) order(mine[i], mine[i | gap]);
+        if (!(i >> level & 1)) order(mine[i], mine[i | 1 << level]);
   }
 }
 

@@ -36,6 +36,8 @@ $                        or sizes.choices(row_filter and taps <= 32 and 8 or 4, 
 $ local WARPS = tune("warps", sizes.choices(row_filter and NDIM == 2 and taps <= 32 and 4 or 8, {4, 8, 16}))
 $ local DEPTH  = NDIM == 3 and tune("planes", sizes.choices(depth > 3 and 64 or 32, {8, 16, 32, 64, 128})) or 1
 $ local STAGES = NDIM == 3 and tune("stages", {3, 2, 4}) or 1
+$ -- Left to itself, the compiler keeps every address of a marching block in registers.
+$ local REGISTERS = NDIM == 3 and depth * ROWS * 4 + tune("spare_registers", {40, 28, 56, 100}) or 255
 $ constrain(ROWS >= 1 and WARPS >= 1 and WARPS <= 32 and ROWS * WARPS >= 4 and DEPTH >= 1 and (STAGES >= 2 or NDIM < 3),
 $           "warps must be 1 to 32, rows times warps at least 4, planes at least 1 and stages at least 2")
 $
@@ -67,7 +69,7 @@ $ end
 }
 
 // Pitches count elements. In 2D grid z continues grid y, for images taller than that can cover.
-extern "C" __global__ void __launch_bounds__(${32 * WARPS})
+extern "C" __global__ void __launch_bounds__(${32 * WARPS}, ${math.max(2048 // WARPS // REGISTERS, 1)})
 stencil(void *__restrict__ output, const void *__restrict__ input, i64 width, i64 height, i64 depth,
         i64 out_pitch, i64 in_pitch, i64 out_plane, i64 in_plane) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;

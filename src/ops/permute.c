@@ -23,6 +23,7 @@ typedef struct key {
     int element_size, tile_axis_count, outer_axes;
     tile_axis tile_axes[MOST_TILE_AXES];
     side input, output;
+    bool is_vast; /* distances need 64 bits */
 } key;
 
 static const gpuspec_field axis_fields[] = {GPUSPEC_FIELD(tile_axis, extent),
@@ -36,6 +37,7 @@ static const gpuspec_field fields[] = {
     GPUSPEC_NESTED(key, input, side_fields),
     GPUSPEC_NESTED(key, output, side_fields),
     GPUSPEC_FIELD(key, outer_axes),
+    GPUSPEC_FIELD(key, is_vast),
     GPUSPEC_END};
 static const gpuspec_program_options program = GSP_SHIPPED("permute.cu.tpl", fields);
 
@@ -206,6 +208,12 @@ static bool launch(const gsp_op_call *call, const copy *self, gpuspec_error **er
     for (int axis = 0; axis < self->axes.count; axis++)
         if (place_in_tile(self, axis) < 0)
             gsp_axes_add(&outer, &self->axes.at[axis]);
+    for (int which = 0; which < SIDES; which++) {
+        int64_t span = 0;
+        for (int axis = 0; axis < tile.count; axis++)
+            span += (tile.at[axis].extent - 1) * llabs(tile.at[axis].stride[which]);
+        it.is_vast |= span > INT32_MAX;
+    }
     it.input = describe_side(self, INPUT, &it);
     it.output = describe_side(self, OUTPUT, &it);
     gsp_packed_axes packed_tile, packed_outer;
