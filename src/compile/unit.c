@@ -66,6 +66,26 @@ static void append_kept_text(gsp_unit *unit, gsp_buffer *body) {
     gsp_buffer_puts(body, text);
 }
 
+/* The driver and nvJitLink take text for PTX only if no #line comes before its .version. */
+static void open_with_version(gsp_buffer *body) {
+    const char *text = gsp_buffer_text(body), *version = text;
+    while (version && (*(version += strspn(version, " \t\r\n")) == '#' || *version == '/')) {
+        const char *end = gsp_starts_with(version, "/*") ? "*/" : "\n";
+        version = strstr(version + 1, end);
+        version = version ? version + strlen(end) : NULL;
+    }
+    if (!version || !gsp_starts_with(version, ".version"))
+        return;
+    const char *rest = gsp_skip_spaces(version + strlen(".version"));
+    rest += strspn(rest, "0123456789.");
+    gsp_buffer moved = {0};
+    gsp_buffer_printf(&moved, "%.*s\n%.*s%s", (int)(rest - version), version, (int)(version - text),
+                      text, rest);
+    moved.failed |= body->failed;
+    gsp_buffer_free(body);
+    *body = moved;
+}
+
 static void write_text(gsp_unit *unit, gsp_flags *flags) {
     const gsp_source *source = unit->request.source;
     bool asked_for_lines = flags->line_info || source->origin->options.line_info;
@@ -77,11 +97,11 @@ static void write_text(gsp_unit *unit, gsp_flags *flags) {
         gsp_buffer_puts(&body, gsp_buffer_text(&flags->prologue));
     if (asked_for_lines && unit->request.keep_dir)
         append_kept_text(unit, &body);
-    else if (unit->language == GSP_PTX && unit->request.product == GSP_HOST_OBJECT)
-        gsp_buffer_puts(&body, source->text); /* nvJitLink refuses PTX that opens with #line */
     else
         gsp_buffer_puts(&body, source->marked);
     gsp_buffer_puts(&body, source->epilogue ? source->epilogue : "");
+    if (unit->language == GSP_PTX)
+        open_with_version(&body);
     if (!flags->line_info && (asked_for_lines || unit->request.wants_lines))
         gsp_texts_add(&flags->plain, "-lineinfo");
     unit->body = gsp_arena_take(&unit->arena, &body);

@@ -187,6 +187,9 @@ static bool read_any(extractor *self, const char *name, span input) {
         return gsp_fail(self->err, GPUSPEC_ERROR_FILE,
                         "%s is no fat binary, object or archive, nor PTX, which has a .version",
                         name);
+    if (*input.bytes == '#')
+        return gsp_fail(self->err, GPUSPEC_ERROR_FILE,
+                        "%s has a # line before its .version, so no driver takes it for PTX", name);
     return add(self,
                (gsp_ptx_unit){name, .text = gsp_arena_copy(self->arena, input.bytes, length)});
 }

@@ -81,7 +81,7 @@ TEST(nvrtc_is_used_only_where_a_source_allows_it) {
 }
 
 static const char ptx_template[] =
-    ".version 7.0\n.target sm_75\n.address_size 64\n// caf\xc3\xa9\n"
+    "/* .version 1.0 */ .version 7.0\n.target sm_75\n.address_size 64\n// caf\xc3\xa9\n"
     ".visible .entry k(.param .u64 out) {\n.reg .b64 %p;\nld.param.u64 %p, [out];\n"
     "$ for i = 1, 2 do\n${option('store', 'st')}.global.u32 [%p], ${10 * i};\n$ end\nret;\n}";
 

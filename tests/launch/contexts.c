@@ -150,7 +150,7 @@ TEST(graph_captures_a_first_launch_and_sees_later_variables) {
         PROGRAM(.source =
                     "__constant__ float value;\n__global__ void k(float *out) { *out = value; }");
     float *cells = device_zeros(3 * sizeof *cells);
-    gpuspec_array in = {cells, GPUSPEC_F32, 2, {1, 1}, {0}}, out = in, spare = in;
+    gpuspec_array in = {cells, GPUSPEC_F32, 2, {1, 1}, {0}, false}, out = in, spare = in;
     out.data = cells + 1, spare.data = cells + 2;
     CUgraph graph;
     CUgraphExec executable;

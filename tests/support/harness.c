@@ -103,16 +103,29 @@ static bool run_alone(const registration *entry, int row) {
     return passed;
 }
 
+/* With TEST_SHARE=I/N only every N-th case runs, so that N processes can split a program. */
+static bool is_in_share(int number) {
+    char *share = getenv("TEST_SHARE"), *rest;
+    if (!share)
+        return true;
+    long own = strtol(share, &rest, 10), shares = *rest ? strtol(rest + 1, NULL, 10) : 0;
+    return shares < 1 || number % shares == own;
+}
+
 int main(int argc, char **argv) {
     (void)argc;
     check_set_max_msg_size(LONGEST_MESSAGE);
     const registration *entries = (const registration *)registrations.data;
-    int count = 0, failures = 0;
+    int number = 0, count = 0, failures = 0;
     for (size_t i = 0; i < GSP_BUFFER_COUNT(&registrations, registration); i++) {
         if (!is_chosen(entries[i].test->name, argv + 1))
             continue;
-        for (int row = 0; row < entries[i].repeats; row++, count++)
+        for (int row = 0; row < entries[i].repeats; row++) {
+            if (!is_in_share(number++))
+                continue;
+            count++;
             failures += !run_alone(&entries[i], row);
+        }
     }
     printf("1..%d\n", count);
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
