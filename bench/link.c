@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FUNCTIONS = 200, SAMPLES = 5, COUNT = 1 << 24 };
+enum { FUNCTIONS = 100, SAMPLES = 3, COUNT = 1 << 24 };
 
 struct salted {
     int salt;
@@ -97,9 +97,9 @@ static void time_calls(gpuspec_context *context) {
 int main(void) {
     gpuspec_context *context =
         open_gpu("separate compilation", GPUSPEC_CONTEXT(.cache_dir = "off"));
+    time_calls(context);
     time_relink(context, false);
     time_relink(context, true);
-    time_calls(context);
     gpuspec_context_free(context);
     return EXIT_SUCCESS;
 }

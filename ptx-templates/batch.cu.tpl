@@ -8,6 +8,7 @@ template <int N> struct elements { static constexpr int count = N; };
 
 template <class Word, u32 ROWS, u32 COLUMNS, u32 PITCH, u32 STEP, u32 COUNT, u32 THREADS, int VECTOR> struct batch {
   static constexpr u32 SIZE = ROWS * COLUMNS;
+  static constexpr bool IS_ONE_RUN = SIZE > 1 && PITCH == COLUMNS && STEP == SIZE;
   i64 first;
   u32 count;
 
@@ -34,9 +35,9 @@ template <class Word, u32 ROWS, u32 COLUMNS, u32 PITCH, u32 STEP, u32 COUNT, u32
   }
 
   template <class T = Word> DEVICE void read(Word *staged, const view &from) const {
-    each([&](u32 i, auto piece) { stage<decltype(piece)::count>(staged + place(i), address<const T>(from, i, piece)); });
+    each([&](u32 i, auto piece) { stage<decltype(piece)::count, IS_ONE_RUN>(staged + place(i), address<const T>(from, i, piece)); });
   }
   template <class T = Word> DEVICE void write(const view &to, const Word *staged) const {
-    each([&](u32 i, auto piece) { store(address<T>(to, i, piece), convert<T>(load<decltype(piece)::count>(staged + place(i)))); });
+    each([&](u32 i, auto piece) { store_streaming(address<T>(to, i, piece), convert<T>(load<decltype(piece)::count>(staged + place(i)))); });
   }
 };

@@ -19,7 +19,7 @@ $   for i, most in ipairs(lengths) do list[i] = sizes.even_part(n, most) end
 $   return sizes.choices(list[1], list)
 $ end
 $ local TM = tune("rows", parts(M, {M <= 8 and 2 or 4, 1, 2, 3, 4, 6, 8}))
-$ local TN = tune("columns", parts(N, {(N <= 12 or TYPE == "f64") and 4 or 8, 2, 4, 6, 8, 13}))
+$ local TN = tune("columns", parts(N, {(N <= 12 or N >= 32 or TYPE == "f64") and 4 or 8, 2, 4, 6, 8, 13}))
 $ local WANTED = tune("threads", {128, 64, 256})
 $ constrain(TM >= 1 and TN >= 1 and WANTED >= 1, "rows, columns and threads must be at least 1")
 $ local DOWN, ACROSS = sizes.ceil_div(M, TM), sizes.ceil_div(N, TN)

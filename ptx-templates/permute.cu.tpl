@@ -41,7 +41,7 @@ $ local room = math.max(sizes.power_of_two(VOLUME // whole + 1) // 2, 1)
 $ local leads_both = x.written < y.written
 $ x.length = tune("x", lengths(x, leads_both and room or math.min(sizes.power_of_two(sizes.ceil_div(256, SIZE * inside(orders[1], x))), room)))
 $ y.length = tune("y", lengths(y, math.max(sizes.ceil_div(room, x.length), leads_both and 1 or sizes.ceil_div(64, SIZE * inside(orders[2], y)))))
-$ local THREADS = tune("threads", {256, 128, 512})
+$ local THREADS = tune("threads", sizes.choices(SIZE >= 8 and 512 or 256, {128, 256, 512}))
 $ local COUNT = whole * x.length * y.length
 $ constrain(x.length >= 1 and y.length >= 1 and COUNT * SIZE <= 48000 and COUNT <= 128 * THREADS, "the tile is empty or too large")
 $
@@ -57,7 +57,8 @@ $ end
 $ local input, output = sides[1], sides[2]
 $ input.vector = sizes.gcd(sizes.gcd(input.alignment, input.run), 16 // SIZE)
 $ local widest = output.run_axes > 0 and sizes.gcd(sizes.gcd(output.alignment, output.order[1].length), 16 // SIZE) or 1
-$ output.vector = tune("vector", sizes.choices(math.min(widest, output.order[1] == input.order[1] and 16 or math.max(4 // SIZE, 1)), {1, 2, 4, 8, 16},
+$ local gathers_whole = output.order[1] == input.order[1] or SIZE == 1 and input.order[1].length >= 16
+$ output.vector = tune("vector", sizes.choices(math.min(widest, gathers_whole and 16 or math.max(4 // SIZE, 1)), {1, 2, 4, 8, 16},
 $                                              function(n) return n <= widest end))
 $ constrain(widest % output.vector == 0, "the output is not aligned for this vector")
 $ local step, pad_after = 1, math.max(input.run_axes, 1)
@@ -122,7 +123,7 @@ permute(operands<2> arrays, walk<${#axes}, 2> tile, walk<${OUTER_AXES}, 2> outer
     asm volatile("" : "+r"(thread), "+r"(corner), "+l"(in), "+l"(out));
     __builtin_assume(__isGlobal(in) && __isGlobal(out));
     element *staged = (element *)__cvta_shared_to_generic(corner);
-$ each_vector(input, 0, ("stage<%d>(staged + near, in + far);"):format(input.vector))
+$ each_vector(input, 0, ("stage<%d, %s>(staged + near, in + far);"):format(input.vector, input.run * SIZE >= 2048))
     wait_for_staged();
 $ each_vector(output, 1, ("pack<element, %d> values; UNROLL for (int i = 0; i < %d; i++) values.at[i] = staged[near + i * %d]; store(out + far, values);")
 $                        :format(output.vector, output.vector, output.order[1].step))

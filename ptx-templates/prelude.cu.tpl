@@ -42,6 +42,11 @@ template <int N, class T> DEVICE void store(T *to, pack<T, N> values) {
   typedef typename machine_word<N * sizeof(T)>::type word;
   *(word *)to = bit_cast<word>(values);
 }
+// For results that should leave the L2 cache before the inputs do, which neighbours still need.
+template <int N, class T> DEVICE void store_streaming(T *to, pack<T, N> values) {
+  typedef typename machine_word<N * sizeof(T)>::type word;
+  __stcs((word *)to, bit_cast<word>(values));
+}
 template <class To, int N, class T> DEVICE pack<To, N> convert(pack<T, N> from) {
   pack<To, N> to;
   UNROLL for (int i = 0; i < N; i++) to.at[i] = (To)from.at[i];
@@ -62,13 +67,14 @@ template <class T> DEVICE T from_lane_xor(T value, int mask) {
 
 // Starts to copy N elements to shared memory. From sm_80 on that takes no registers, so all of a
 // block's copies can be in flight at once.
-template <int N, class Word, class T> DEVICE void stage(Word *to, const T *from) {
+template <int N, bool LONG_RUN = false, class Word, class T> DEVICE void stage(Word *to, const T *from) {
   store(to, convert<Word>(load<N>(from)));
 }
 $ if target.arch >= 80 then
-template <int N, class T> DEVICE void stage(T *to, const T *from) {
+template <int N, bool LONG_RUN = false, class T> DEVICE void stage(T *to, const T *from) {
   const u32 address = __cvta_generic_to_shared(to);
-  if constexpr (N * sizeof(T) == 16)
+  // Bypassing the L1 cache is faster for long runs, but costs a tenth of the bandwidth for padded rows.
+  if constexpr (LONG_RUN && N * sizeof(T) == 16)
     asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" :: "r"(address), "l"(from) : "memory");
   else if constexpr (N * sizeof(T) >= 4)
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" :: "r"(address), "l"(from), "n"(N * sizeof(T)) : "memory");
@@ -83,4 +89,4 @@ $ if target.arch >= 80 then
 $ end
   __syncthreads();
 }
-extern __shared__ uint4 shared_memory[];
+extern __shared__ __align__(128) uint4 shared_memory[];

@@ -26,7 +26,7 @@ $ local WORD = paired and "u32" or TYPE
 $ local VECTOR = types.vector(WORD)
 $ local usual = (separable or area <= 9) and 4 or area <= 49 and 2 or 1
 $ local ROWS  = tune("rows", sizes.choices(usual, {1, 2, 4, 8}, function(n) return n <= 2 * usual end))
-$ local WARPS = tune("warps", {8, 4, 16})
+$ local WARPS = tune("warps", sizes.choices(separable and height > 16 and 16 or area > 9 and ROWS > 1 and 4 or 8, {4, 8, 16}))
 $ constrain(ROWS >= 1 and ROWS <= 16 and WARPS <= 32 and ROWS * WARPS >= 4, "rows must be 1 to 16, warps at most 32, and their product at least 4")
 $ local TILE_X, HALF = 32 * VECTOR, ROWS * WARPS
 $ local TILE_Y = paired and 2 * HALF or HALF
@@ -75,9 +75,9 @@ $   end end
 $ end
 // Pitches count elements. Grid z continues grid y, for images taller than that can cover.
 extern "C" __global__ void __launch_bounds__(${32 * WARPS})
-rank(void *__restrict__ output, const void *__restrict__ input, i64 width, i64 height, i64 out_pitch, i64 in_pitch) {
+rank(void *__restrict__ output, const void *__restrict__ input, distance width, distance height, distance out_pitch, distance in_pitch) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-  const i64 x0 = blockIdx.x * ${TILE_X}LL, y0 = (blockIdx.z * gridDim.y + blockIdx.y) * ${TILE_Y}LL;
+  const distance x0 = blockIdx.x * (distance)${TILE_X}, y0 = (blockIdx.z * gridDim.y + blockIdx.y) * (distance)${TILE_Y};
   if (y0 >= height) return;
   word *staged = (word *)shared_memory;
   load_tile(staged, {(const pixel *)input, width, height, in_pitch}, x0, y0);
@@ -102,7 +102,7 @@ $ end
   }
   UNROLL for (int half = 0; half < ${TILE_Y // HALF}; half++)
     UNROLL for (int row = 0; row < ${ROWS}; row++) {
-      const i64 y = y0 + half * ${HALF} + warp * ${ROWS} + row;
+      const distance y = y0 + half * ${HALF} + warp * ${ROWS} + row;
       pack<pixel, ${VECTOR}> pixels;
       UNROLL for (int x = 0; x < ${VECTOR}; x++) pixels.at[x] = result[row].at[x]${paired and " >> 16 * half" or ""};
       if (y < height) store_run((pixel *)output + y * out_pitch + x0, pixels, width - x0);

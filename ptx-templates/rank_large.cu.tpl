@@ -36,15 +36,15 @@ DEVICE void sort_with_places(key *keys, u16 *places) {
 }
 
 extern "C" __global__ void __launch_bounds__(${THREADS})
-rank(void *__restrict__ output, const void *__restrict__ input, i64 width, i64 height, i64 out_pitch, i64 in_pitch) {
-  const i64 x0 = blockIdx.x * ${TILE_X}LL, y0 = (blockIdx.z * gridDim.y + blockIdx.y) * ${TILE_Y}LL;
+rank(void *__restrict__ output, const void *__restrict__ input, distance width, distance height, distance out_pitch, distance in_pitch) {
+  const distance x0 = blockIdx.x * (distance)${TILE_X}, y0 = (blockIdx.z * gridDim.y + blockIdx.y) * (distance)${TILE_Y};
   if (y0 >= height) return;
   key *keys = (key *)shared_memory;
   u16 *places = (u16 *)(keys + ${SLOTS}), *ordinals = places + ${SLOTS};  // a place is 256 y + x
   for (u32 slot = threadIdx.x; slot < ${SLOTS}; slot += ${THREADS}) {
     const u32 x = slot % ${SIDE_X}, y = slot / ${SIDE_X};
-    const i64 from_x = source_index(min(x0 + x - ${width // 2}, width + ${width}), width);
-    const i64 from_y = source_index(min(y0 + y - ${height // 2}, height + ${height}), height);
+    const distance from_x = source_index(min(x0 + (int)x - ${width // 2}, width + ${width}), width);
+    const distance from_y = source_index(min(y0 + (int)y - ${height // 2}, height + ${height}), height);
     keys[slot] = y >= ${SIDE_Y} ? ~(key)0
                : to_key((from_x | from_y) < 0 ? bit_cast<key>((${TYPE})${lit(cval, TYPE)}) : ((const key *)input)[from_y * in_pitch + from_x]);
     places[slot] = y >= ${SIDE_Y} ? 0xffff : 256 * y + x;
@@ -56,7 +56,7 @@ rank(void *__restrict__ output, const void *__restrict__ input, i64 width, i64 h
   __syncthreads();
 
   const u32 x = threadIdx.x % ${TILE_X}, first = threadIdx.x / ${TILE_X} * ${SLIDE};
-  const u32 end = min((i64)min(first + ${SLIDE}, ${TILE_Y}U), height - y0);
+  const u32 end = min((distance)min(first + ${SLIDE}, ${TILE_Y}U), height - y0);
   if (x0 + x >= width || first >= end) return;
   int pivot = ${SIDE_X * SIDE_Y * k // (height * width)}, before = 0;
   const auto before_in_row = [&](u32 row) {
@@ -71,7 +71,7 @@ rank(void *__restrict__ output, const void *__restrict__ input, i64 width, i64 h
     before += before_in_row(y + ${height - 1});
     while (before > ${k}) before -= is_inside(places[--pivot]);
     while (before < ${k} || !is_inside(places[pivot])) before += is_inside(places[pivot++]);
-    ((key *)output)[(y0 + y) * out_pitch + x0 + x] = from_key(keys[pivot]);
+    ((key *)output)[(y0 + (int)y) * out_pitch + x0 + (int)x] = from_key(keys[pivot]);
     before -= before_in_row(y);
   }
 }

@@ -13,7 +13,7 @@ $ local resumes = option("resumes", false)             -- the inputs are the res
 $ option("axis", nil) option("type", nil) option("identity", nil) option("preamble", nil)
 $ local THREADS, usual = 256, option("usual_lanes", 256)
 $ local LANES = tune("lanes", sizes.choices(usual, {usual // 4, usual // 2, 2 * usual, 4 * usual}, function(n) return n >= 1 and n <= THREADS end))
-$ local ITEMS = tune("items", sizes.choices(VECTOR > 1 and 4 or 8, {1, 2, 4, 8, 16}))
+$ local ITEMS = tune("items", sizes.choices((LANES == 1 or VECTOR > 4 or VECTOR > 1 and (#inputs > 1 or LANES < 128)) and 4 or 8, {1, 2, 4, 8, 16}))
 $ constrain(LANES >= 1 and THREADS % LANES == 0 and ITEMS >= 1, "lanes must divide 256, and items be at least 1")
 $ local SLOTS, OPERANDS = THREADS // LANES, #inputs + #outputs
 $ local RESULTS, STEP = along and 1 or VECTOR, along and VECTOR or 1  -- of a thread, and of one load

@@ -14,7 +14,7 @@ $ local TOTAL = types.computed(OUT)
 $ local VECTOR = types.vector(TOTAL)
 $ -- An odd number of vectors to a thread keeps threads in different memory banks.
 $ local VECTORS = tune("vectors", sizeof(TOTAL) >= 4 and {7, 3, 5, 9, 11, 15} or {3, 1, 5})
-$ local WARPS = tune("warps", {8, 4, 16})
+$ local WARPS = tune("warps", {16, 4, 8})
 $ local ITEMS, THREADS = VECTORS * VECTOR, 32 * WARPS
 $ local TILE = ITEMS * THREADS
 $ constrain(TILE >= 1024 and WARPS <= 32, "a tile needs at least 1024 elements, and at most 32 warps")

@@ -13,10 +13,11 @@ $ local function fits(lanes, registers)
 $   return sizes.ceil_div(N, lanes) * N * sizeof(TYPE) <= 4 * registers and 32 // lanes * bytes <= 48000
 $ end
 $ local fewest = 1
-$ while fewest < 32 and not fits(fewest, N <= 6 and 36 or 32) do fewest = 2 * fewest end
+$ while fewest < 32 and not fits(fewest, 36) do fewest = 2 * fewest end
 $ local LANES = tune("lanes", sizes.choices(fewest, {1, 2, 4, 8, 16, 32}, function(n) return n < 2 * N and fits(n, 100) end))
-$ local WARPS = tune("warps", sizes.choices(sizes.clamp(24000 // (32 // LANES * bytes), 1, 4), {1, 2, 4, 8}))
-$ constrain(LANES >= 1 and 32 % LANES == 0 and WARPS >= 1, "lanes must divide 32, and warps be at least 1")
+$ constrain(LANES >= 1 and 32 % LANES == 0, "lanes must divide 32")
+$ local WARPS = tune("warps", sizes.choices(sizes.clamp(24000 // (32 // LANES * bytes), 1, 2), {1, 2, 4, 8}))
+$ constrain(WARPS >= 1, "warps must be at least 1")
 $ local THREADS, ROWS = 32 * WARPS, sizes.ceil_div(N, LANES)
 $ local COUNT = THREADS // LANES
 $ launch{block = THREADS, tile = COUNT, shared = sizeof(TYPE) * (batch.room(A, COUNT) + batch.room(B, COUNT))}

@@ -31,15 +31,12 @@ $ taps = window.measure(planes)
 $
 $ -- Code grows with taps times rows, and the time to compile faster still, so large windows loop.
 $ local looped = taps > (NDIM == 3 and 350 or 130)
-$ local ROWS = tune("rows", NDIM == 3 and sizes.choices((depth > 9 or taps > 130) and 1 or 2, {1, 2, 4}, function(n) return n * depth <= 36 end)
-$                        or sizes.choices(row_filter and taps <= 32 and 8 or 4, {1, 2, 4, 8}, function(n) return looped or n * taps <= 700 end))
-$ local WARPS = tune("warps", sizes.choices(row_filter and NDIM == 2 and taps <= 32 and 4 or 8, {4, 8, 16}))
-$ local DEPTH  = NDIM == 3 and tune("planes", sizes.choices(depth > 3 and 64 or 32, {8, 16, 32, 64, 128})) or 1
-$ local STAGES = NDIM == 3 and tune("stages", {3, 2, 4}) or 1
-$ -- Left to itself, the compiler keeps every address of a marching block in registers.
-$ local REGISTERS = NDIM == 3 and depth * ROWS * 4 + tune("spare_registers", {40, 28, 56, 100}) or 255
-$ constrain(ROWS >= 1 and WARPS >= 1 and WARPS <= 32 and ROWS * WARPS >= 4 and DEPTH >= 1 and (STAGES >= 2 or NDIM < 3),
-$           "warps must be 1 to 32, rows times warps at least 4, planes at least 1 and stages at least 2")
+$ local ROWS = tune("rows", sizes.choices(NDIM == 3 and (depth > 9 or taps > 130) and 1 or 4, {1, 2, 4, 8},
+$                                         function(n) return n * depth <= 36 and (looped or n * taps <= 700) end))
+$ local WARPS  = tune("warps", sizes.choices(NDIM == 3 and ROWS == 4 and 4 or 8, {4, 8, 16}))
+$ local STAGES = NDIM == 3 and tune("stages", sizes.choices(depth > 5 and 3 or 2, {2, 3, 4})) or 1
+$ constrain(ROWS >= 1 and WARPS >= 1 and WARPS <= 32 and ROWS * WARPS >= 4 and (STAGES >= 2 or NDIM < 3),
+$           "warps must be 1 to 32, rows times warps at least 4, and stages at least 2")
 $
 $ -- A line is cut into runs, which take the place of rows.
 $ local RUN = 32 * VECTOR
@@ -48,7 +45,7 @@ $ include("prelude.cu.tpl")
 $ local tile = include("tile.cu.tpl", {type = TYPE, word = SUM, height = height, width = width, border = border, cval = lit(cval, SUM),
 $                                      tile_x = TILE_X, tile_y = TILE_Y, threads = 32 * WARPS, lanes = NDIM == 1 and 32 * WARPS or 32})
 $ local PITCH = NDIM == 1 and RUN or tile.pitch
-$ launch{block = 32 * WARPS, tile = {TILE_X, TILE_Y, DEPTH}, shared = STAGES * tile.bytes + (looped and 1024 or 0)}
+$ launch{block = 32 * WARPS, tile = {TILE_X, TILE_Y, 1}, shared = STAGES * tile.bytes + (looped and 1024 or 0)}
 typedef pack<word, ${VECTOR}> sums;
 
 $ local first_column = row_filter and tile.pad or tile.pad - width // 2
@@ -69,22 +66,23 @@ $ end
 }
 
 // Pitches count elements. In 2D grid z continues grid y, for images taller than that can cover.
-extern "C" __global__ void __launch_bounds__(${32 * WARPS}, ${math.max(2048 // WARPS // REGISTERS, 1)})
-stencil(void *__restrict__ output, const void *__restrict__ input, i64 width, i64 height, i64 depth,
-        i64 out_pitch, i64 in_pitch, i64 out_plane, i64 in_plane) {
+// In 3D each block takes a slab of planes.
+extern "C" __global__ void __launch_bounds__(${32 * WARPS})
+stencil(void *__restrict__ output, const void *__restrict__ input, distance width, distance height, distance depth,
+        distance out_pitch, distance in_pitch, i64 out_plane, i64 in_plane, distance slab) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-  const i64 x0 = blockIdx.x * ${TILE_X}LL, y0 = ${NDIM == 3 and "blockIdx.y" or "(blockIdx.z * gridDim.y + blockIdx.y)"} * ${TILE_Y}LL;
+  const distance x0 = blockIdx.x * (distance)${TILE_X}, y0 = ${NDIM == 3 and "blockIdx.y" or "(blockIdx.z * gridDim.y + blockIdx.y)"} * (distance)${TILE_Y};
   if (y0 >= height) return;
   sums sum[${depth}][${ROWS}] = {};
 $ if NDIM == 3 then
-  const i64 z0 = blockIdx.z * ${DEPTH}LL;
-  const int plane_count = min(depth - z0, ${DEPTH}LL) + ${depth - 1};
+  const distance z0 = blockIdx.z * slab;
+  const int plane_count = min(depth - z0, slab) + ${depth - 1};
   const auto buffer = [](u32 plane) { return (word *)shared_memory + plane % ${STAGES} * ${tile.pitch * tile.rows}; };
 #pragma unroll 1
   for (int plane = ${1 - STAGES}; plane < plane_count; plane++) {
     wait_for_staged<${STAGES - 2}>();
     if (plane + ${STAGES - 1} < plane_count) {
-      const i64 z = source_index(z0 + plane + ${STAGES - 1 - depth // 2}, depth);
+      const distance z = source_index(z0 + plane + ${STAGES - 1 - depth // 2}, depth);
       load_tile(buffer(plane + ${STAGES - 1}), {z < 0 ? nullptr : (const pixel *)input + z * in_plane, width, height, in_pitch}, x0, y0);
     }
     if (plane < 0) continue;

@@ -18,7 +18,7 @@ $ include("border.cu.tpl", {border = border})
 
 struct image {
   const pixel *__restrict__ data;  // null for a plane that lies in a constant border
-  i64 width, height, pitch;
+  distance width, height, pitch;
 };
 
 // N pixels of one row. Those that need converting pass through registers, so the loads of several
@@ -27,11 +27,11 @@ template <int N> struct piece {
   pack<pixel, N> raw[${HALVES}];
   bool absent[${HALVES}];
 
-  DEVICE void start(word *to, const image &in, i64 x, i64 y) {
+  DEVICE void start(word *to, const image &in, distance x, distance y) {
     UNROLL for (int half = 0; half < ${HALVES}; half++) {
-      const i64 row = source_index(min(y + half * ${tile_y}, in.height + ${height - 1 - top} - 1), in.height);
+      const distance row = source_index(min(y + half * ${tile_y}, in.height + ${height - 1 - top} - 1), in.height);
       absent[half] = ${border == "constant" and "(x | row) < 0 || !in.data" or "false"};
-      if (!absent[half]) ${copies and "stage<N>(to, in.data + row * in.pitch + x)" or "raw[half] = load<N>(in.data + row * in.pitch + x)"};
+      if (!absent[half]) ${copies and "stage<N>(to, in.data + (row * in.pitch + x))" or "raw[half] = load<N>(in.data + (row * in.pitch + x))"};
     }
   }
 
@@ -49,12 +49,12 @@ $ end
 
 // `place` gives a piece's row and column in the tile, and its x in the image; false if it has none.
 template <int N, int PASSES, int BATCH, class Place>
-DEVICE void load_pieces(word *staged, const image &in, i64 y0, Place place) {
+DEVICE void load_pieces(word *staged, const image &in, distance y0, Place place) {
 #pragma unroll 1
   for (int first = 0; first < PASSES; first += BATCH) {
     piece<N> pieces[BATCH];
     int row, column;
-    i64 x;
+    distance x;
     UNROLL for (int i = 0; i < BATCH; i++)
       if (place(first + i, row, column, x)) pieces[i].start(staged + row * ${PITCH} + ${PAD} + column, in, x, y0 + row - ${top});
     UNROLL for (int i = 0; i < BATCH; i++)
@@ -65,52 +65,53 @@ DEVICE void load_pieces(word *staged, const image &in, i64 y0, Place place) {
 $ local RUNS = tile_x // (lanes * VECTOR)
 $ local ROW_PASSES, HALO = sizes.ceil_div(ROWS, ROW_STEP), ROWS * (width - 1)
 $ local function batched(passes, most) return passes .. ", " .. sizes.even_part(passes, copies and 1 or most) end
-DEVICE void load_tile(word *staged, const image &in, i64 x0, i64 y0) {
+DEVICE void load_tile(word *staged, const image &in, distance x0, distance y0) {
   const int lane = threadIdx.x % ${lanes}, first_row = threadIdx.x / ${lanes};
+  const auto is_needed = [&](int column) { return x0 + column < in.width + ${width - 1 - left}; };
   const auto source_x = [&](int column) { return source_index(min(x0 + column, in.width + ${width}), in.width); };
   if (x0 + ${tile_x} <= in.width && ((u64)in.data / sizeof(pixel) | in.pitch) % ${VECTOR} == 0)
-    load_pieces<${VECTOR}, ${ROW_PASSES * RUNS}, ${sizes.even_part(ROW_PASSES * RUNS, 6)}>(staged, in, y0, [&](int pass, int &row, int &column, i64 &x) {
+    load_pieces<${VECTOR}, ${ROW_PASSES * RUNS}, ${sizes.even_part(ROW_PASSES * RUNS, 6)}>(staged, in, y0, [&](int pass, int &row, int &column, distance &x) {
       row = first_row + pass / ${RUNS} * ${ROW_STEP};
       column = (pass % ${RUNS} * ${lanes} + lane) * ${VECTOR};
       x = x0 + column;
       return row < ${ROWS};
     });
   else {
-    i64 xs[${VECTOR}];
+    distance xs[${VECTOR}];
     UNROLL for (int i = 0; i < ${VECTOR}; i++) xs[i] = source_x(i * ${lanes} + lane);
-    load_pieces<1, ${ROW_PASSES * RUNS * VECTOR}, ${VECTOR}>(staged, in, y0, [&](int pass, int &row, int &column, i64 &x) {
+    load_pieces<1, ${ROW_PASSES * RUNS * VECTOR}, ${VECTOR}>(staged, in, y0, [&](int pass, int &row, int &column, distance &x) {
       row = first_row + pass / ${RUNS * VECTOR} * ${ROW_STEP};
       column = pass % ${RUNS * VECTOR} * ${lanes} + lane;
       x = ${RUNS == 1 and "xs[pass % " .. VECTOR .. "]" or "source_x(column)"};
-      return row < ${ROWS};
+      return row < ${ROWS} && is_needed(column);
     });
   }
 $ if HALO > 0 then
-  load_pieces<1, ${batched(sizes.ceil_div(HALO, threads), 3)}>(staged, in, y0, [&](int pass, int &row, int &column, i64 &x) {
+  load_pieces<1, ${batched(sizes.ceil_div(HALO, threads), 3)}>(staged, in, y0, [&](int pass, int &row, int &column, distance &x) {
     const u32 slot = pass * ${threads} + threadIdx.x;
     row = slot / ${width - 1};
     column = slot % ${width - 1} - ${left};
     column += column < 0 ? 0 : ${tile_x};
     x = source_x(column);
-    return row < ${ROWS};
+    return row < ${ROWS} && is_needed(column);
   });
 $ end
 }
 
 // Through shared memory, so that the warp still writes whole lines.
-__device__ __noinline__ void store_ragged(pixel *to, pack<pixel, ${VECTOR}> values, i64 room) {
+DEVICE void store_ragged(pixel *to, pack<pixel, ${VECTOR}> values, distance room) {
   __shared__ __align__(16) pixel runs[${threads * VECTOR}];
   const int lane = threadIdx.x % 32;
   store(runs + threadIdx.x * ${VECTOR}, values);
   __syncwarp();
   UNROLL for (int x = 0; x < ${32 * VECTOR}; x += 32)
-    if (x + lane < room) to[x + lane] = runs[(threadIdx.x - lane) * ${VECTOR} + x + lane];
+    if (x + lane < room) store_streaming(to + x + lane, load<1>(runs + (threadIdx.x - lane) * ${VECTOR} + x + lane));
   __syncwarp();
 }
 
 // A warp writes a vector from each lane, side by side from `to`, as far as there is room.
-DEVICE void store_run(pixel *to, pack<pixel, ${VECTOR}> values, i64 room) {
-  if (room >= ${32 * VECTOR} && (u64)to % sizeof values == 0) store(to + threadIdx.x % 32 * ${VECTOR}, values);
+DEVICE void store_run(pixel *to, pack<pixel, ${VECTOR}> values, distance room) {
+  if (room >= ${32 * VECTOR} && (u64)to % sizeof values == 0) store_streaming(to + threadIdx.x % 32 * ${VECTOR}, values);
   else store_ragged(to, values, room);
 }
 $ return {pad = PAD, pitch = PITCH, rows = ROWS, bytes = sizeof(word) * PITCH * ROWS}

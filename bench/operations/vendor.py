@@ -19,6 +19,7 @@ Call = Callable[[], object]
 INT, LONG = ctypes.c_int, ctypes.c_longlong
 NPP_TYPES = {"u8": "8u", "u16": "16u", "f32": "32f"}
 NPP_REPLICATE, NPP_MEMORY_HEADROOM = 2, 1 << 20
+NPP_LARGEST_MEDIAN = 5  # past it, NPP 13.0 faults on these images
 NVCC = os.environ.get("NVCC", "nvcc")
 
 
@@ -78,6 +79,8 @@ def npp(gpu: Library, case: Case, out: Array, inputs: list[Array]) -> Call | Non
     name = f"nppiFilter{case.options['rank'].title()}Border"
     scratch: tuple[ctypes.c_void_p, ...] = ()
     if case.options["rank"] == "median":
+        if width > NPP_LARGEST_MEDIAN:
+            return None
         sizer = getattr(library, f"{name}GetBufferSize_{kind}_C1R_Ctx")
         checked(sizer, size, window[0], ctypes.byref(room := SIZE()), NPP_REPLICATE, stream)
         scratch = (POINTER(gpu.alloc(room.value + NPP_MEMORY_HEADROOM)),)

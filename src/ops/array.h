@@ -61,7 +61,7 @@ typedef struct gsp_axes {
 typedef struct gsp_packed_axes {
     int count;
     size_t size;
-    int64_t words[(GPUSPEC_MOST_AXES + 2) * (1 + GSP_MOST_OPERANDS)];
+    uint64_t words[(GPUSPEC_MOST_AXES + 2) * (2 + GSP_MOST_OPERANDS)];
 } gsp_packed_axes;
 
 /* It has no axis yet, but at[0] reads as one of extent 1. */

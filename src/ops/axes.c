@@ -1,6 +1,7 @@
 #include "ops/array.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 void gsp_axes_init(gsp_axes *axes, size_t operands) {
     axes->count = 0;
@@ -26,12 +27,29 @@ int64_t gsp_axes_volume(const gsp_axes *axes) {
     return volume;
 }
 
+static bool fits_32_bits(const gsp_axes *axes) {
+    for (int operand = 0; operand < axes->operands; operand++) {
+        int64_t span = 0;
+        for (int i = 0; i < axes->count; i++)
+            span += (axes->at[i].extent - 1) * llabs(axes->at[i].stride[operand]);
+        if (span > INT32_MAX)
+            return false;
+    }
+    return gsp_axes_volume(axes) <= UINT32_MAX;
+}
+
 void gsp_axes_pack(const gsp_axes *axes, gsp_packed_axes *packed) {
-    size_t width = 1 + (size_t)axes->operands;
+    size_t width = 2 + (size_t)axes->operands;
+    bool divides = axes->count > 1 && fits_32_bits(axes);
     packed->count = axes->count ? axes->count : 1;
     packed->size = (size_t)packed->count * width * sizeof(int64_t);
-    for (size_t i = 0; i < (size_t)packed->count; i++)
-        memcpy(packed->words + i * width, &axes->at[i], width * sizeof(int64_t));
+    for (size_t i = 0; i < (size_t)packed->count; i++) {
+        const gsp_axis *axis = &axes->at[i];
+        uint64_t *words = packed->words + i * width;
+        words[0] = (uint64_t)axis->extent;
+        words[1] = divides && axis->extent > 1 ? UINT64_MAX / words[0] + 1 : 0;
+        memcpy(words + 2, axis->stride, (size_t)axes->operands * sizeof *words);
+    }
 }
 
 bool gsp_broadcast(gpuspec_array *shape, const gpuspec_array *array, int ignored,

@@ -1,11 +1,25 @@
 /* stencil and rank: a window slides over an array. */
 #include "ops/operation.h"
 
+#include <stdlib.h>
+
 /* What 65,535 of the shortest tiles cover; grid z takes the rest. */
 enum { ROWS_PER_LAYER = 4 * 65535 };
+/* The usual tile in 3D; other tiles are halves and doubles of it. */
+enum {
+    MARCH_WIDTH = 128,
+    MARCH_HEIGHT = 32,
+    MARCHING_BLOCKS_PER_SM = 2,
+    MOST_ROUNDS = 8,
+    EXTRA_PLANES = 6
+};
+
+/* The kernel takes it in 32 bits or in 64. */
+#define INTEGER(value)                                                                             \
+    { GPUSPEC_ARG_VALUE, GPUSPEC_I64, sizeof(int64_t), &(value) }
 
 typedef struct extents {
-    int64_t width, height, depth, out_pitch, in_pitch, out_plane, in_plane;
+    int64_t width, height, depth, out_pitch, in_pitch, out_plane, in_plane, slab;
 } extents;
 
 static int64_t extent_of(const gpuspec_array *array, int inner) {
@@ -24,6 +38,15 @@ static bool plan_filter(const gpuspec_array *in, gpuspec_array *result, gpuspec_
     return has_packed_rows(in, "input", err);
 }
 
+/* Otherwise places in a plane, and twice any extent, fit in 32 bits. */
+static bool is_vast(const gsp_op_call *call) {
+    const gpuspec_array *in = call->inputs;
+    int64_t pitch = gsp_greatest(llabs(gsp_broadcast_stride(in, 1)),
+                                 llabs(gsp_broadcast_stride(call->outputs, 1)));
+    return gsp_greatest(extent_of(in, 1) * gsp_greatest(pitch, 1) + extent_of(in, 0),
+                        extent_of(in, 2)) >= 1 << 29;
+}
+
 static bool measure(const gsp_op_call *call, extents *it, gpuspec_size *size, gpuspec_error **err) {
     const gpuspec_array *out = call->outputs, *in = call->inputs;
     *it = (extents){extent_of(in, 0),
@@ -32,11 +55,10 @@ static bool measure(const gsp_op_call *call, extents *it, gpuspec_size *size, gp
                     gsp_broadcast_stride(out, 1),
                     gsp_broadcast_stride(in, 1),
                     gsp_broadcast_stride(out, 2),
-                    gsp_broadcast_stride(in, 2)};
+                    gsp_broadcast_stride(in, 2),
+                    1};
     int64_t layers = it->height / ROWS_PER_LAYER + 1;
-    *size = in->ndim == 3
-                ? (gpuspec_size)GPUSPEC_SIZE(it->width, it->height, it->depth)
-                : (gpuspec_size)GPUSPEC_SIZE(it->width, gsp_divide_up(it->height, layers), layers);
+    *size = (gpuspec_size)GPUSPEC_SIZE(it->width, gsp_divide_up(it->height, layers), layers);
     return has_packed_rows(out, "output", err) && gsp_arrays_check_apart(out, in, false, err);
 }
 
@@ -45,6 +67,7 @@ typedef struct stencil_key {
     gpuspec_stencil_config options;
     gpuspec_type dtype;
     int dimensions;
+    bool is_vast;
 } stencil_key;
 
 static const gpuspec_field stencil_fields[] = {
@@ -53,6 +76,7 @@ static const gpuspec_field stencil_fields[] = {
     GPUSPEC_FIELD(gpuspec_stencil_config, cval),
     GPUSPEC_ENUM(stencil_key, dtype, gsp_type_names),
     GPUSPEC_FIELD(stencil_key, dimensions),
+    GPUSPEC_FIELD(stencil_key, is_vast),
     GPUSPEC_END};
 static const gpuspec_program_options stencil_program =
     GSP_SHIPPED("stencil.cu.tpl", stencil_fields);
@@ -70,17 +94,52 @@ static bool plan_stencil(const gsp_op_call *call, gpuspec_array *result, gpuspec
            plan_filter(call->inputs, result, err);
 }
 
+/* A block marches through one slab of a 3D array. This many slabs fill whole rounds of blocks best,
+ * given that each also reads some planes of its neighbours. */
+static int64_t count_slabs(const extents *it, int sm_count) {
+    int64_t tiles = gsp_divide_up(it->width, MARCH_WIDTH) * gsp_divide_up(it->height, MARCH_HEIGHT),
+            at_once = MARCHING_BLOCKS_PER_SM * (int64_t)sm_count, best = 1, least_cost = INT64_MAX;
+    for (int64_t rounds = 1; tiles && rounds <= MOST_ROUNDS; rounds++) {
+        int64_t slabs = gsp_greatest(gsp_least(rounds * at_once / tiles, it->depth), 1),
+                cost = gsp_divide_up(slabs * tiles, at_once) *
+                       (gsp_divide_up(it->depth, slabs) + EXTRA_PLANES);
+        if (cost < least_cost) {
+            least_cost = cost;
+            best = slabs;
+        }
+    }
+    return best;
+}
+
+static bool cut_into_slabs(const gsp_op_call *call, extents *it, gpuspec_size *size,
+                           gpuspec_error **err) {
+    const gpuspec_device_info *device = gpuspec_context_device(call->context, err);
+    if (!device)
+        return false;
+    it->slab = gsp_greatest(gsp_divide_up(it->depth, count_slabs(it, device->sm_count)), 1);
+    *size = (gpuspec_size)GPUSPEC_SIZE(it->width, it->height, gsp_divide_up(it->depth, it->slab));
+    return true;
+}
+
 static bool run_stencil(const gsp_op_call *call, gpuspec_error **err) {
     stencil_key key = {*(const gpuspec_stencil_config *)call->config, call->inputs->type,
-                       call->inputs->ndim};
+                       call->inputs->ndim, is_vast(call)};
     extents it;
-    const gpuspec_arg args[] = {
-        GSP_ARG(call->outputs->data), GSP_ARG(call->inputs->data), GSP_ARG(it.width),
-        GSP_ARG(it.height),           GSP_ARG(it.depth),           GSP_ARG(it.out_pitch),
-        GSP_ARG(it.in_pitch),         GSP_ARG(it.out_plane),       GSP_ARG(it.in_plane)};
+    const gpuspec_arg args[] = {GSP_ARG(call->outputs->data),
+                                GSP_ARG(call->inputs->data),
+                                INTEGER(it.width),
+                                INTEGER(it.height),
+                                INTEGER(it.depth),
+                                INTEGER(it.out_pitch),
+                                INTEGER(it.in_pitch),
+                                INTEGER(it.out_plane),
+                                INTEGER(it.in_plane),
+                                INTEGER(it.slab)};
     gsp_op_launch launch = {&stencil_program, &key, .first_derived = 3, GSP_ARGS(args),
                             .is_main = true};
-    return measure(call, &it, &launch.size, err) && gsp_op_run(call, &launch, err);
+    return measure(call, &it, &launch.size, err) &&
+           (key.dimensions != 3 || cut_into_slabs(call, &it, &launch.size, err)) &&
+           gsp_op_run(call, &launch, err);
 }
 
 const gsp_operation gsp_stencil_operation = {"stencil",
@@ -100,6 +159,7 @@ bool gpuspec_stencil(gpuspec_context *context, const gpuspec_stencil_config *con
 typedef struct rank_key {
     gpuspec_rank_config options;
     gpuspec_type dtype;
+    bool is_vast;
 } rank_key;
 
 static const gpuspec_enumerator rank_names[] = {{"median", GPUSPEC_MEDIAN},
@@ -114,6 +174,7 @@ static const gpuspec_field rank_fields[] = {
     GPUSPEC_ENUM(gpuspec_rank_config, border, gsp_border_names),
     GPUSPEC_FIELD(gpuspec_rank_config, cval),
     GPUSPEC_ENUM(rank_key, dtype, gsp_type_names),
+    GPUSPEC_FIELD(rank_key, is_vast),
     GPUSPEC_END};
 static const gpuspec_program_options rank_program = GSP_SHIPPED("rank.cu.tpl", rank_fields);
 
@@ -127,11 +188,11 @@ static bool plan_rank(const gsp_op_call *call, gpuspec_array *result, gpuspec_er
 }
 
 static bool run_rank(const gsp_op_call *call, gpuspec_error **err) {
-    rank_key key = {*(const gpuspec_rank_config *)call->config, call->inputs->type};
+    rank_key key = {*(const gpuspec_rank_config *)call->config, call->inputs->type, is_vast(call)};
     extents it;
     const gpuspec_arg args[] = {
-        GSP_ARG(call->outputs->data), GSP_ARG(call->inputs->data), GSP_ARG(it.width),
-        GSP_ARG(it.height),           GSP_ARG(it.out_pitch),       GSP_ARG(it.in_pitch)};
+        GSP_ARG(call->outputs->data), GSP_ARG(call->inputs->data), INTEGER(it.width),
+        INTEGER(it.height),           INTEGER(it.out_pitch),       INTEGER(it.in_pitch)};
     gsp_op_launch launch = {&rank_program, &key, .first_derived = 5, GSP_ARGS(args),
                             .is_main = true};
     return measure(call, &it, &launch.size, err) && gsp_op_run(call, &launch, err);

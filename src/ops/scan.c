@@ -94,13 +94,14 @@ static bool scan_columns(const gsp_op_call *call, key it, void *const data[2],
                                              (size_t)(count * chunks) * gpuspec_type_size(total),
                                              call->stream, err)
                        : NULL;
-    gsp_packed_axes packed;
+    gsp_packed_axes packed, packed_down;
     gsp_axes_pack(columns, &packed);
+    gsp_axes_pack(&(gsp_axes){1, 2, {*down}}, &packed_down);
     it.axes = packed.count;
     it.pass = TOTALS;
     const gpuspec_arg args[] = {GSP_BYTES(data, 2 * sizeof *data),
                                 GSP_BYTES(packed.words, packed.size),
-                                GSP_BYTES(down, 3 * sizeof(int64_t)),
+                                GSP_BYTES(packed_down.words, packed_down.size),
                                 GSP_ARG(count),
                                 GSP_ARG(chunks),
                                 GSP_ARG(chunk_length),
