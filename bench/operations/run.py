@@ -8,7 +8,6 @@ import os
 import re
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ import frameworks
 import vendor
 from cases import CASES, Case
 from library import POINTER, SIZE, TYPES, Array, Library, numpy_type
+from typed import typed_call
 
 PEERS: dict[str, Any] = vendor.PEERS | frameworks.PEERS
 POOL_BYTES, SAMPLE_BYTES = 640 << 20, (16 << 20) + 4096
@@ -65,14 +65,6 @@ def prepare(gpu: Library, memory: Memory, case: Case) -> tuple[Array, list[Array
     return out, inputs, (*arguments, SIZE(len(inputs))), seconds
 
 
-def our_call(gpu: Library, case: Case, out: Array, arguments: Any) -> Callable[[], object]:
-    """By name, solve would wait, to report singular systems."""
-    if case.operation == "solve":
-        config, (a, b) = (SIZE * 2)(2 * ctypes.sizeof(SIZE)), arguments[3]
-        return gpu.bind("gpuspec_solve", config, *map(ctypes.byref, (out, a, b)))
-    return gpu.bind("gpuspec_apply", *arguments)
-
-
 def time_peers(gpu: Library, names: list[str], case: Case, out: Array, inputs: list[Array]) -> Any:
     times = {}
     for name in names:
@@ -86,9 +78,9 @@ def time_peers(gpu: Library, names: list[str], case: Case, out: Array, inputs: l
 
 
 def measure(gpu: Library, memory: Memory, case: Case, peers: list[str]) -> dict[str, Any]:
-    out, inputs, arguments, first_seconds = prepare(gpu, memory, case)
+    out, inputs, _, first_seconds = prepare(gpu, memory, case)
     gpu.call("fill_async", gpu.context, POINTER(out.data), 0xFF, SIZE(out.nbytes), None)
-    ours = gpu.milliseconds(our_call(gpu, case, out, arguments))
+    ours = gpu.milliseconds(typed_call(gpu, case, out, inputs))
     moved = (out.nbytes + sum(array.nbytes for array in inputs)) // 2
     copy = gpu.milliseconds(lambda: gpu.copy(memory.theirs, inputs[0].data, moved))
     times = time_peers(

@@ -75,3 +75,79 @@ class Stencil(StencilCase):
         for words, cause in causes.items():
             with self.subTest(words):
                 self.refused(cause, "apply", *words.split(), "image.npy", "-o", "out.npy")
+
+
+class Operations(UserCase):
+    def apply(self, operation, settings, *arrays, more=(), status=0):
+        names = [f"{index}.npy" for index in range(len(arrays))]
+        for name, array in zip(names, arrays, strict=True):
+            self.save(name, array)
+        options = [word for setting in settings.split() for word in ("-s", setting)]
+        self.gpuspec("apply", operation, *options, *names, *more, "-o", "out.npy", status=status)
+        return None if status else self.load("out.npy")
+
+    def assert_close(self, found, expected):
+        self.assertEqual((found.dtype, found.shape), (expected.dtype, expected.shape))
+        numpy.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-5)
+
+    @unittest.skipUnless(importlib.util.find_spec("scipy"), "there is no SciPy")
+    def test_filters_match_scipy(self):
+        from scipy import ndimage
+
+        image, volume = RANDOM.integers(0, 256, (19, 45), "u1"), RANDOM.random((9, 7, 11))
+        expected = {
+            "size=3": ndimage.median_filter(image, 3),
+            "size=[2,5] rank=max border=wrap": ndimage.maximum_filter(image, (2, 5), mode="wrap"),
+            "size=4 rank=-3": ndimage.rank_filter(image, -3, 4),
+        }
+        for settings, result in expected.items():
+            self.assert_close(self.apply("rank", settings, image), result)
+        for array, weights in (volume, RANDOM.random((2, 3, 3))), (image[0], [0.25, 0.5, 0.25]):
+            self.save("w.npy", weights)
+            found = self.apply("stencil", "weights=@w.npy", array)
+            self.assert_close(found, ndimage.correlate(array, weights))
+
+    def test_matrices_match_numpy(self):
+        a, b, c = RANDOM.random((3, 70, 5, 5))
+        self.assert_close(self.apply("gemm", "", a, b[0]), a @ b[0])
+        found = self.apply("gemm", "alpha=2 beta=-1 transa=true", a, b, c)
+        self.assert_close(found, 2 * a.swapaxes(1, 2) @ b - c)
+        self.assert_close(self.apply("solve", "", a, b), numpy.linalg.solve(a, b))
+        wide, matrix = RANDOM.random((3, 100), "f4"), numpy.array([[1, 0, 2], [0, 0, -3]], "f4")
+        self.assert_close(self.apply("constmul", "matrix=[[1,0,2],[0,0,-3]]", wide), matrix @ wide)
+
+    def test_singular_system_is_named_and_nothing_is_written(self):
+        a = numpy.array([numpy.eye(2), numpy.eye(2), [[1, 2], [2, 4]], numpy.zeros((2, 2))])
+        self.apply("solve", "", a, numpy.ones((4, 2)), status=1)
+        self.assertRegex(self.messages, r"system 2 \(from 0\) is singular")
+        self.assertFalse((self.root / "out.npy").exists())
+
+    def test_array_operations_match_numpy(self):
+        a, row = RANDOM.random((3, 4, 50), "f4"), RANDOM.integers(-9, 9, 50, "i2")
+        cases = [
+            ("map", "expr=a*b+1", (a, row), a * row + 1),
+            ("map", "expr=a/2.0 type=f64", (row,), row / 2),
+            ("reduce", "", (row,), row.sum()),
+            ("reduce", "op=argmax axis=-2", (a,), a.argmax(1)),
+            ("reduce", "expr=a*b axis=2", (a, a), (a * a).sum(2)),
+            ("reduce", "op=a|b identity=0", (row,), numpy.bitwise_or.reduce(row)),
+            ("scan", "", (a,), a.cumsum()),
+            ("scan", "exclusive=true", (row,), row.cumsum() - row),
+            ("scan", "op=max axis=1", (a,), numpy.maximum.accumulate(a, 1)),
+            ("sort", "descending=true", (a,), -numpy.sort(-a)),
+            ("sort", "indices=true", (row,), row.argsort(kind="stable")),
+            ("permute", "axes=[2,0,1]", (a,), a.transpose(2, 0, 1)),
+            ("permute", "", (a,), a.T),
+        ]
+        for operation, settings, arrays, expected in cases:
+            with self.subTest(f"{operation} {settings}"):
+                self.assert_close(self.apply(operation, settings, *arrays), expected)
+
+    def test_fractions_of_whole_inputs_are_not_cut_in_silence(self):
+        self.apply("map", "expr=a*0.5", numpy.arange(3), status=1)
+        self.assertIn("set type to f32 or f64", self.messages)
+
+    def test_tuning_gives_the_same_answer_and_is_stored(self):
+        a = RANDOM.random((40, 30), "f4")
+        self.assert_close(self.apply("permute", "", a, more=("--tune", "--budget", "3")), a.T)
+        self.assertEqual(len(list((self.root / "data").rglob("*.json"))), 1)
