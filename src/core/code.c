@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "config/config.h"
 #include "device/image.h"
 #include "store/lease.h"
 
@@ -44,19 +45,36 @@ static void save_for_people(gpuspec_context *context, const char *path, const ch
     gsp_arena_free(&arena);
 }
 
-static void dump(gpuspec_context *context, const gsp_unit *unit, const char *suffix,
-                 const char *text) {
-    const char *directory = context->settings.options.dump_dir,
-               *name = unit->request.source->origin->options.name;
+static void dump_as(gpuspec_context *context, const char *name, const gsp_digest *key,
+                    const char *suffix, const char *text) {
+    const char *directory = context->settings.options.dump_dir;
     const char *base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
     gsp_arena arena = {0};
     if (directory)
         save_for_people(context,
                         gsp_arena_printf(&arena, "%s/%.*s-%.*s.%s", directory,
                                          (int)strcspn(base, "."), base, DUMP_KEY_LENGTH,
-                                         gsp_digest_to_hex(&unit->key).text, suffix),
+                                         gsp_digest_to_hex(key).text, suffix),
                         text);
     gsp_arena_free(&arena);
+}
+
+static void dump(gpuspec_context *context, const gsp_unit *unit, const char *suffix,
+                 const char *text) {
+    dump_as(context, unit->request.source->origin->options.name, &unit->key, suffix, text);
+}
+
+void gsp_dump_config(const gsp_order *order) {
+    gpuspec_context *context = order->program->context;
+    char *text = context->settings.options.dump_dir
+                     ? gpuspec_config_to_json(&(gpuspec_config){.record = order->given}, NULL)
+                     : NULL;
+    if (!text)
+        return;
+    gsp_digest digest = {0};
+    gsp_digest_add_text(&digest, text);
+    dump_as(context, order->program->origin.options.name, &digest, "json", text);
+    free(text);
 }
 
 static void keep_for_debuggers(gpuspec_context *context, const gsp_unit *unit) {

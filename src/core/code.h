@@ -32,4 +32,8 @@ static inline gsp_patience gsp_order_patience(const gsp_order *order) {
                           &order->cancel};
 }
 
+/* Writes the order's config to the dump directory, if there is one, in a form that can be bundled.
+ */
+void gsp_dump_config(const gsp_order *order);
+
 #endif

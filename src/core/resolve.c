@@ -125,6 +125,7 @@ static bool choose_shape(const gsp_order *order, const gsp_shapes *shapes, gpusp
 static bool fill_kernel(gsp_order *order, gpuspec_kernel *kernel, gpuspec_error **err) {
     gpuspec_context *context = order->program->context;
     const gsp_shapes *shapes = &order->shapes;
+    gsp_dump_config(order);
     if (!search_bundle(order, kernel, &shapes, err))
         return false;
     bool bundled = kernel->variant;
