@@ -25,8 +25,9 @@ $ local paired = sizeof(TYPE) <= 2
 $ local WORD = paired and "u32" or TYPE
 $ local VECTOR = types.vector(WORD)
 $ local usual = (separable or area <= 9) and 4 or area <= 49 and 2 or 1
-$ local ROWS  = tune("rows", sizes.choices(usual, {1, 2, 4, 8}, function(n) return n <= 2 * usual end))
-$ local WARPS = tune("warps", sizes.choices(separable and height > 16 and 16 or area > 9 and ROWS > 1 and 4 or 8, {4, 8, 16}))
+$ local rows, warps = window.fit(usual, separable and height > 16 and 16 or area > 9 and usual > 1 and 4 or 8, WORD, height, width, 1)
+$ local ROWS  = tune("rows", sizes.choices(rows, {1, 2, 4, 8}, function(n) return n <= 2 * usual end))
+$ local WARPS = tune("warps", sizes.choices(warps, {4, 8, 16}))
 $ constrain(ROWS >= 1 and ROWS <= 16 and WARPS <= 32 and ROWS * WARPS >= 4, "rows must be 1 to 16, warps at most 32, and their product at least 4")
 $ local TILE_X, HALF = 32 * VECTOR, ROWS * WARPS
 $ local TILE_Y = paired and 2 * HALF or HALF

@@ -57,7 +57,8 @@ DEVICE u32 peek(const volatile u64 *notes, i64 tile, total &value) {
   return first >> 32 == last >> 32 ? first >> 32 : UNKNOWN;
 }
 
-// One warp finds the total of the row before this tile.
+// One warp finds the total of the row before this tile. Like CUB's scan, this relies on blocks
+// starting in the order of their numbers.
 DEVICE total look_back(const volatile u64 *notes, int lane) {
   stretch before = {identity(), false};
   for (i64 tile = blockIdx.x - 32LL + lane; !before.has_start; tile -= 32) {

@@ -54,9 +54,11 @@ template <bool MIRRORED, class Fetch> DEVICE void meet(item (&mine)[${ITEMS}], b
     mine[i] = keep(mine[i], first, upper), mine[j] = keep(mine[j], second, upper);
   }
 }
+$ if LANES > 32 then
+__shared__ item handed[2][${THREADS}];
+$ end
 template <bool MIRRORED> DEVICE void meet_lane(item (&mine)[${ITEMS}], u32 mask, bool upper) {
 $ if LANES > 32 then
-  __shared__ item handed[2][${THREADS}];
   if (mask >= 32)
     return meet<MIRRORED>(mine, upper, [&](item it, int turn) {
       handed[turn][threadIdx.x] = it;

@@ -31,10 +31,11 @@ $ taps = window.measure(planes)
 $
 $ -- Code grows with taps times rows, and the time to compile faster still, so large windows loop.
 $ local looped = taps > (NDIM == 3 and 350 or 130)
-$ local ROWS = tune("rows", sizes.choices(NDIM == 3 and (depth > 9 or taps > 130) and 1 or 4, {1, 2, 4, 8},
-$                                         function(n) return n * depth <= 36 and (looped or n * taps <= 700) end))
-$ local WARPS  = tune("warps", sizes.choices(NDIM == 3 and ROWS == 4 and 4 or 8, {4, 8, 16}))
-$ local STAGES = NDIM == 3 and tune("stages", sizes.choices(depth > 5 and 3 or 2, {2, 3, 4})) or 1
+$ local rows, stages = NDIM == 3 and (depth > 9 or taps > 130) and 1 or 4, NDIM < 3 and 1 or depth > 5 and depth <= 9 and 3 or 2
+$ local rows, warps = window.fit(rows, NDIM == 3 and rows == 4 and 4 or 8, SUM, height, NDIM > 1 and width or 1, stages)
+$ local ROWS   = tune("rows", sizes.choices(rows, {1, 2, 4, 8}, function(n) return n * depth <= 36 and (looped or n * taps <= 700) end))
+$ local WARPS  = tune("warps", sizes.choices(warps, {4, 8, 16}))
+$ local STAGES = NDIM == 3 and tune("stages", sizes.choices(stages, {2, 3, 4})) or 1
 $ constrain(ROWS >= 1 and WARPS >= 1 and WARPS <= 32 and ROWS * WARPS >= 4 and (STAGES >= 2 or NDIM < 3),
 $           "warps must be 1 to 32, rows times warps at least 4, and stages at least 2")
 $
@@ -65,17 +66,18 @@ $ else
 $ end
 }
 
-// Pitches count elements. In 2D grid z continues grid y, for images taller than that can cover.
-// In 3D each block takes a slab of planes.
+// Pitches count elements. Grid z counts the slabs of planes that blocks march through, and then
+// continues grid y, for arrays taller than that can cover.
 extern "C" __global__ void __launch_bounds__(${32 * WARPS})
 stencil(void *__restrict__ output, const void *__restrict__ input, distance width, distance height, distance depth,
         distance out_pitch, distance in_pitch, i64 out_plane, i64 in_plane, distance slab) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
-  const distance x0 = blockIdx.x * (distance)${TILE_X}, y0 = ${NDIM == 3 and "blockIdx.y" or "(blockIdx.z * gridDim.y + blockIdx.y)"} * (distance)${TILE_Y};
+  const u32 slabs = ${NDIM == 3 and "(depth + slab - 1) / slab" or 1};
+  const distance x0 = blockIdx.x * (distance)${TILE_X}, y0 = (blockIdx.z / slabs * gridDim.y + blockIdx.y) * (distance)${TILE_Y};
   if (y0 >= height) return;
   sums sum[${depth}][${ROWS}] = {};
 $ if NDIM == 3 then
-  const distance z0 = blockIdx.z * slab;
+  const distance z0 = blockIdx.z % slabs * slab;
   const int plane_count = min(depth - z0, slab) + ${depth - 1};
   const auto buffer = [](u32 plane) { return (word *)shared_memory + plane % ${STAGES} * ${tile.pitch * tile.rows}; };
 #pragma unroll 1

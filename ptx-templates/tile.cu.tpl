@@ -8,8 +8,7 @@ $ -- Returns the columns before the tile's first, the pitch, and the bytes of sh
 $ local sizes = import("sizes")
 $ local VECTOR = 16 // sizeof(word)
 $ local left, top = width // 2, height // 2
-$ local PAD = sizes.round_up(left, VECTOR)
-$ local PITCH = PAD + tile_x + sizes.round_up(width - 1 - left, VECTOR)
+$ local PAD, PITCH = import("window").row_layout(word, width, tile_x)
 $ local ROWS, HALVES, ROW_STEP = tile_y + height - 1, paired and 2 or 1, threads // lanes
 $ local copies = type == word
 typedef ${type} pixel;

@@ -94,6 +94,23 @@ function window.split_planes(planes, tolerance)
   if plane then return multiples, {cut(plane, #planes[1][1])} end
 end
 
+-- In shared memory: the words before a row of the tile, and between its rows.
+function window.row_layout(word, width, tile_x)
+  local vector = 16 // sizeof(word)
+  local pad = sizes.round_up(width // 2, vector)
+  return pad, pad + tile_x + sizes.round_up((width - 1) // 2, vector)
+end
+
+-- Lowers a thread's rows and a block's warps until `stages` tiles, each a warp wide, fit this GPU.
+function window.fit(rows, warps, word, height, width, stages)
+  local _, pitch = window.row_layout(word, width, 512 // sizeof(word))
+  local function bytes() return stages * (rows * warps + height - 1) * pitch * sizeof(word) + 512 * warps + 1024 end
+  while bytes() > target.shared_per_block and rows * warps > 4 do
+    if warps > 4 then warps = warps // 2 else rows = rows // 2 end
+  end
+  return rows, warps
+end
+
 -- A long row as rows of `length`, the last filled with zeros.
 function window.fold(row, length)
   local rows = cut(row, length)

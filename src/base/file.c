@@ -99,6 +99,11 @@ bool gsp_directory_make(const char *path, gpuspec_error **err) {
     return !problem || gsp_fail_errno(err, GPUSPEC_ERROR_FILE, problem, "cannot make %s", path);
 }
 
+const char *gsp_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 char *gsp_path_directory(gsp_arena *arena, const char *path) {
     char *copy = gsp_arena_text(arena, path);
     return copy ? dirname(copy) : NULL;

@@ -13,6 +13,9 @@ bool gsp_file_exists(const char *path);
 /* Makes the directory and its missing parents, private to the user. */
 bool gsp_directory_make(const char *path, gpuspec_error **err);
 
+/* What follows the last slash. */
+const char *gsp_path_name(const char *path);
+
 /* These return NULL when memory runs out. */
 char *gsp_path_directory(gsp_arena *arena, const char *path);
 /* Stays right when the program changes directory. Links are not followed. */

@@ -7,7 +7,7 @@
 
 /* Linkers name a member in their messages, so it keeps what is plain in its unit's name. */
 static const char *member_name(gsp_workshop *shop, const char *unit, size_t index) {
-    const char *base = strrchr(unit, '/') ? strrchr(unit, '/') + 1 : unit;
+    const char *base = gsp_path_name(unit);
     size_t length = gsp_word_length(base);
     return gsp_arena_printf(&shop->arena, "%zu/%.*s.o", index, length ? (int)length : 4,
                             length ? base : "unit");

@@ -86,12 +86,29 @@ const gsp_entry *gsp_interface_find_entry(const gsp_interface *interface, const 
     return NULL;
 }
 
+/* Linking gives all but one of the units' static variables of one name a suffix. */
+static bool is_named(const gsp_variable *variable, const char *name) {
+    return gsp_equal(variable->symbol, name) || spelt_alike(variable->name, name) ||
+           (gsp_starts_with(variable->symbol, name) &&
+            gsp_starts_with(variable->symbol + strlen(name), "$unit"));
+}
+
 const gsp_variable *gsp_interface_find_variable(const gsp_interface *interface, const char *name,
                                                 gpuspec_error **err) {
-    for (size_t i = 0; i < interface->variable_count; i++)
-        if (gsp_equal(interface->variables[i].symbol, name) ||
-            spelt_alike(interface->variables[i].name, name))
-            return &interface->variables[i];
+    const gsp_variable *found = NULL;
+    for (size_t i = 0; i < interface->variable_count; i++) {
+        if (!is_named(&interface->variables[i], name))
+            continue;
+        if (found || strstr(interface->variables[i].symbol, "$unit")) {
+            gpuspec_error_set(err, GPUSPEC_ERROR_NOT_FOUND,
+                              "several units have a static variable %s: give each its own name",
+                              name);
+            return NULL;
+        }
+        found = &interface->variables[i];
+    }
+    if (found)
+        return found;
     gsp_buffer list = {0};
     for (size_t i = 0; err && i < interface->variable_count; i++)
         list_name(&list, i, interface->variables[i].name);

@@ -82,6 +82,7 @@ static void prepare(job *work, const char *arch, bool cubin) {
     gsp_texts_add(&work->options,
                   gsp_arena_printf(&work->arena, "-arch=%s_%s", cubin ? "sm" : "compute", arch));
     gsp_texts_add(&work->options, "-default-device");
+    gsp_texts_add(&work->options, "--modify-stack-limit=false"); /* which is the whole process's */
     if (unit->request.product != GSP_WHOLE_CUBIN)
         gsp_texts_add(&work->options, "-rdc=true");
     /* Its own cache would start the driver, which a later fork() does not survive. */

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "compile/signal_guard.h"
 
 #include <dlfcn.h>
 #include <limits.h>
@@ -69,6 +70,7 @@ bool gsp_toolkit_bind(const char *path, const gsp_entry_point *entries, void *ta
     if (!library)
         return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "cannot load %s; %s does without it", dlerror(),
                         alternative);
+    gsp_guard_signals_from(library);
     for (; entries->symbol; entries++) {
         void *address = dlsym(library, entries->symbol);
         if (!address)

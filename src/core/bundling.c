@@ -1,4 +1,5 @@
 /* Makes bundles: each variant is a background build, and the bytes wait for them all. */
+#include "base/file.h"
 #include "core/build.h"
 
 #include "base/options.h"
@@ -75,8 +76,8 @@ static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **
         return false;
     const gsp_order *order = &build->order;
     const gsp_module *module = &build->variant->module;
-    const char *name = order->program->origin.options.name, *slash = strrchr(name, '/');
-    *bundled = (gsp_bundled){.name = slash ? slash + 1 : name,
+    const char *name = order->program->origin.options.name;
+    *bundled = (gsp_bundled){.name = gsp_path_name(name),
                              .source = gsp_order_bundle_digest(order),
                              .arch = order->target.name,
                              .config = order->given,

@@ -48,7 +48,7 @@ static void save_for_people(gpuspec_context *context, const char *path, const ch
 static void dump_as(gpuspec_context *context, const char *name, const gsp_digest *key,
                     const char *suffix, const char *text) {
     const char *directory = context->settings.options.dump_dir;
-    const char *base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    const char *base = gsp_path_name(name);
     gsp_arena arena = {0};
     if (directory)
         save_for_people(context,

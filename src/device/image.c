@@ -30,18 +30,18 @@ static bool report_versions(const gsp_driver *driver, const gsp_code *code, CUre
     return true;
 }
 
-/* Only the longer call gives a log. */
-static void report_refusal(const gsp_driver *driver, const gsp_code *code, CUresult result,
-                           gpuspec_error **err) {
+/* Only the longer call gives a log. It also serves a driver that is too old for the cubin. */
+static bool load_ptx_or_report(const gsp_driver *driver, const gsp_code *code, CUresult result,
+                               CUmodule *handle, gpuspec_error **err) {
     jit_log log;
-    CUmodule loaded;
     start_log(&log);
-    if (driver->ModuleLoadDataEx(&loaded, code->ptx.data, LOG_OPTIONS, log.options, log.values) ==
+    if (driver->ModuleLoadDataEx(handle, code->ptx.data, LOG_OPTIONS, log.options, log.values) ==
         CUDA_SUCCESS)
-        driver->ModuleUnload(loaded);
+        return true;
     gsp_driver_report(driver, result, err, "cannot load the code%s%.*s", *log.text ? ": " : "",
                       (int)strcspn(log.text, "\n"), log.text);
     gsp_error_attach_log(err, log.text);
+    return false;
 }
 
 /* `units` is as link.h describes. */
@@ -93,7 +93,6 @@ bool gsp_load_image(const gsp_driver *driver, const gsp_code *code, CUmodule *ha
         return link_and_load(driver, gsp_next_text(code->ptx.data), handle, err);
     if (result == CUDA_ERROR_NO_BINARY_FOR_GPU)
         result = driver->ModuleLoadData(handle, code->ptx.data);
-    if (result != CUDA_SUCCESS && !report_versions(driver, code, result, err))
-        report_refusal(driver, code, result, err);
-    return result == CUDA_SUCCESS;
+    return result == CUDA_SUCCESS || (!report_versions(driver, code, result, err) &&
+                                      load_ptx_or_report(driver, code, result, handle, err));
 }

@@ -65,8 +65,10 @@ static bool write_variable(const gsp_module *module, gsp_load *load, const gsp_v
     CUdeviceptr address;
     CUstream stream;
     if (!gsp_variable_check_size(variable, bytes->size, err) ||
-        (load->version &&
-         !gsp_driver_ok(driver, driver->CtxSynchronize(), "wait for running kernels", err)) ||
+        (load->version && !gsp_driver_ok(driver, driver->CtxSynchronize(),
+                                         "wait for running kernels before a variable changes, "
+                                         "which no graph capture may overlap",
+                                         err)) ||
         !provide(module, load, variable, &address, err) ||
         !gsp_driver_ok(driver, driver->StreamCreate(&stream, CU_STREAM_NON_BLOCKING),
                        "make a stream", err))

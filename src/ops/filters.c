@@ -117,7 +117,7 @@ static bool cut_into_slabs(const gsp_op_call *call, extents *it, gpuspec_size *s
     if (!device)
         return false;
     it->slab = gsp_greatest(gsp_divide_up(it->depth, count_slabs(it, device->sm_count)), 1);
-    *size = (gpuspec_size)GPUSPEC_SIZE(it->width, it->height, gsp_divide_up(it->depth, it->slab));
+    size->extent[2] *= gsp_divide_up(it->depth, it->slab);
     return true;
 }
 

@@ -166,7 +166,7 @@ bool gsp_worker_start(gsp_crew *crew, gsp_worker *worker, gpuspec_error **err) {
 }
 
 void gsp_worker_stop(gsp_worker *worker) {
-    if (worker->state == GSP_ABSENT)
+    if (worker->state == GSP_ABSENT || worker->state == GSP_DISMISSED)
         return;
     gsp_process_stop(worker->process);
     close(worker->socket);

@@ -7,7 +7,13 @@
 #include <poll.h>
 #include <sys/types.h>
 
-typedef enum gsp_worker_state { GSP_ABSENT, GSP_STARTING, GSP_IDLE, GSP_BUSY } gsp_worker_state;
+typedef enum gsp_worker_state {
+    GSP_ABSENT,
+    GSP_STARTING,
+    GSP_IDLE,
+    GSP_BUSY,
+    GSP_DISMISSED
+} gsp_worker_state;
 
 typedef struct gsp_worker {
     gsp_worker_state state;

@@ -104,10 +104,6 @@ static bool take_outcomes(gsp_session *session, finals *self) {
     return all_right;
 }
 
-static const gpuspec_timing *timing_of(const gpuspec_trial *trial) {
-    return trial->final.count ? &trial->final : &trial->timing;
-}
-
 /* Once there are finalists, only they can win. A twin is no better than what it copies. */
 static const gpuspec_trial *fastest(const gpuspec_tuning *tuning) {
     const gpuspec_trial *best = gsp_trial_is_right(tuning->baseline) ? tuning->baseline : NULL;
@@ -115,7 +111,8 @@ static const gpuspec_trial *fastest(const gpuspec_tuning *tuning) {
         const gpuspec_trial *it = tuning->trials[i];
         int standing = best ? !!it->final.count - !!best->final.count : 1;
         if (it->verdict == GPUSPEC_MEASURED &&
-            (standing > 0 || (standing == 0 && timing_of(it)->median < timing_of(best)->median)))
+            (standing > 0 ||
+             (standing == 0 && gsp_last_timing(it)->median < gsp_last_timing(best)->median)))
             best = it;
     }
     return best;
@@ -137,7 +134,7 @@ bool gsp_choose_winner(gsp_session *session, gpuspec_error **err) {
         gsp_yard_cancel_all(&session->yard);
     }
     if (tuning->best && gsp_trial_is_right(tuning->baseline) &&
-        !beats(timing_of(tuning->best), timing_of(tuning->baseline)))
+        !beats(gsp_last_timing(tuning->best), gsp_last_timing(tuning->baseline)))
         tuning->best = tuning->baseline;
     return !*err && gsp_arena_ok(&session->ledger->arena, err);
 }

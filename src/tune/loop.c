@@ -177,14 +177,26 @@ static bool dispatch(gsp_session *session, gsp_candidate *candidate, gpuspec_err
     return true;
 }
 
+/* A further GPU may be full, or somebody else's. */
+static void dismiss(gsp_session *session, gsp_worker *worker, gpuspec_error **err) {
+    gsp_log_write(&session->program->context->settings.log, GPUSPEC_LOG_WARN,
+                  "going on with one worker fewer, since %s", gpuspec_error_message(*err));
+    gpuspec_error_clear(err);
+    gsp_worker_stop(worker);
+    worker->state = GSP_DISMISSED;
+}
+
 static bool tend_workers(gsp_session *session, gpuspec_error **err) {
     for (gsp_worker *worker = session->crew.workers;
          !*err && worker < session->crew.workers + session->crew.count; worker++) {
         gsp_outcome_of_run outcome;
+        bool was_starting = worker->state == GSP_STARTING;
         if (gsp_worker_poll(worker, &outcome, 1, err)) {
             gpuspec_trial trial = trial_of(&outcome);
             conclude(session, worker->candidate, &trial, err);
         }
+        if (*err && was_starting && worker != session->crew.workers)
+            dismiss(session, worker, err);
         if (!*err && worker->state == GSP_ABSENT)
             gsp_worker_start(&session->crew, worker, err);
     }

@@ -1,6 +1,7 @@
 /* The stored result: what names it, when it saves a search, and its writing. */
 #include "tune/session.h"
 
+#include "base/file.h"
 #include "core/stored.h"
 
 static void digest_program(const gsp_session *session, gsp_digest *digest) {
@@ -14,13 +15,12 @@ bool gsp_result_begin(gsp_session *session, gpuspec_error **err) {
     gsp_arena *arena = &session->ledger->arena;
     const gpuspec_tuning *tuning = &session->ledger->public;
     const gsp_settings *settings = &session->program->context->settings;
-    const char *slash = strrchr(tuning->program, '/');
     gsp_digest digest = session->rig.digest;
     digest_program(session, &digest);
     session->trial_digest = digest;
     gsp_space_add_to_digest(&session->space, &digest);
     session->result =
-        (gsp_result){.program = slash ? slash + 1 : tuning->program,
+        (gsp_result){.program = gsp_path_name(tuning->program),
                      .device = tuning->device,
                      .arch = gsp_result_arch(&session->order),
                      .kernel_as_asked = session->options.kernel ? session->options.kernel : "",
@@ -103,7 +103,7 @@ bool gsp_result_recall(gsp_session *session, gpuspec_error **err) {
 }
 
 static gsp_timed_values timed_values_of(const gpuspec_trial *trial) {
-    const gpuspec_timing *timing = trial->final.count ? &trial->final : &trial->timing;
+    const gpuspec_timing *timing = gsp_last_timing(trial);
     return (gsp_timed_values){trial->values->record, timing->count ? timing->median : -1,
                               timing->count ? timing->spread : -1};
 }

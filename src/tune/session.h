@@ -55,6 +55,10 @@ bool gsp_record_trial(gsp_session *session, const gsp_trial *trial, gpuspec_erro
 bool gsp_report_progress(gsp_session *session);
 size_t gsp_most_in_flight(const gsp_session *session);
 
+static inline const gpuspec_timing *gsp_last_timing(const gpuspec_trial *trial) {
+    return trial->final.count ? &trial->final : &trial->timing;
+}
+
 /* finals.c: times the best few again, and sets the ledger's `best` to the winner. */
 bool gsp_choose_winner(gsp_session *session, gpuspec_error **err);
 

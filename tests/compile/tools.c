@@ -100,6 +100,24 @@ TEST(dump_directory_gets_source_and_ptx) {
                      0);
 }
 
+static void ignore_signal(int number, siginfo_t *details, void *state) {
+    (void)number, (void)details, (void)state;
+}
+
+TEST(nvrtc_leaves_the_programs_signal_handlers_alone) {
+    need_nvrtc();
+    struct sigaction own = {.sa_sigaction = ignore_signal, .sa_flags = SA_SIGINFO}, now;
+    sigaction(SIGTERM, &own, NULL);
+    gpuspec_build *build =
+        gpuspec_build_start(PROGRAM(.source = STORES("1"), .allow_nvrtc = true), NULL, &err);
+    for (bool done = false; !done; usleep(200)) {
+        done = gpuspec_build_done(build);
+        sigaction(SIGTERM, NULL, &now);
+        ck_assert(now.sa_sigaction == ignore_signal && now.sa_flags & SA_SIGINFO);
+    }
+    ck_assert_int_eq(result_of(gpuspec_build_finish(build, &err)), 1);
+}
+
 static int open_precompiled_headers(void) {
     return (int)context()->precompiled.count - (context()->precompiled.items[0].descriptor < 0);
 }

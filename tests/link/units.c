@@ -53,6 +53,16 @@ TEST(units_share_variables_and_each_may_have_kernels) {
     ASSERT_ERROR(err, GPUSPEC_ERROR_ARGUMENT, "argument 1");
 }
 
+TEST_ROWS(static_variables_of_one_name_cannot_be_told_apart, 2) {
+    gpuspec_program *program =
+        PROGRAM(.source = "extern __device__ int f(int); static __device__ int own = 1;\n" STORES(
+                    "f(own++)"),
+                .allow_nvrtc = row,
+                .link = UNITS(TEXT("f.cu", "static __device__ int own = 2;\n" TIMES("own++"))));
+    gpuspec_kernel_variable(kernel_of(program, "k", NULL), "own", NULL, &err);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_NOT_FOUND, "several units have a static variable own");
+}
+
 TEST(constant_read_in_another_unit_needs_a_value) {
     gpuspec_program *program =
         PROGRAM(.source = CALLER, .allow_nvrtc = true,

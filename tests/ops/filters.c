@@ -1,4 +1,5 @@
 /* stencil and rank. */
+#include "core/context.h"
 #include "ops/tensor.h"
 
 /* Folds an index back step by step, unlike the kernels. -1 is the constant. */
@@ -235,6 +236,39 @@ TEST_EACH(filters_reach_the_last_row_of_a_large_image, large_sizes) {
                  &err);
     ck_assert(*(char *)fetch(result + width - 1, 1) == 0 &&
               *(char *)fetch(result + last - width, 1) == 1);
+}
+
+TEST(stencil_reaches_the_last_row_of_a_tall_volume) {
+    enum { HEIGHT = 300001, LAST = 2 * HEIGHT - 1 };
+    gpuspec_array in = {device_zeros(LAST + 1), GPUSPEC_U8, 3, .shape = {2, HEIGHT, 1}}, out = in;
+    char *result = out.data = device_zeros(LAST + 1);
+    gpuspec_fill_async(context(), (char *)in.data + LAST, 1, 1, NULL, &err);
+    gpuspec_stencil(context(),
+                    GPUSPEC_STENCIL(.weights = column.weights, .ndim = 3, .shape = {3, 1, 1}), &out,
+                    &in, NULL, &err);
+    ck_assert(*(char *)fetch(result + HEIGHT - 1, 1) == 4 && *(char *)fetch(result + LAST, 1) == 6);
+}
+
+TEST(largest_windows_fit_a_gpu_with_less_shared_memory) {
+    static double ones[MOST_TAPS];
+    for (size_t i = 0; i < GSP_COUNT(ones); i++)
+        ones[i] = 1;
+    gpuspec_context_device(context(), &err);
+    context()->device.info.shared_per_block = context()->device.target.shared_per_block = 64 << 10;
+    gpuspec_array in = {gpuspec_upload(context(), &(float){2}, sizeof(float), &err), GPUSPEC_F32, 2,
+                        .shape = {1, 1, 1}},
+                  out = in;
+    out.data = device_zeros(sizeof(float));
+    gpuspec_stencil(context(), GPUSPEC_STENCIL(.weights = ones, .ndim = 2, .shape = {63, 63}), &out,
+                    &in, NULL, &err);
+    ck_assert(*(float *)fetch(out.data, sizeof(float)) == 2 * 63 * 63);
+    gpuspec_rank(context(), GPUSPEC_RANK(.size = {63, 63}, .rank = GPUSPEC_GREATEST), &out, &in,
+                 NULL, &err);
+    ck_assert(*(float *)fetch(out.data, sizeof(float)) == 2);
+    in.ndim = out.ndim = 3;
+    gpuspec_stencil(context(), GPUSPEC_STENCIL(.weights = ones, .ndim = 3, .shape = {3, 31, 31}),
+                    &out, &in, NULL, &err);
+    ck_assert(*(float *)fetch(out.data, sizeof(float)) == 2 * 3 * 31 * 31);
 }
 
 TEST(filters_refuse_what_they_cannot_do) {

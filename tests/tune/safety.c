@@ -166,3 +166,29 @@ TEST(wrong_use_is_named) {
     tune_doubler(doubler("flaw = tune('flaw', {'none'})"), GPUSPEC_TUNE());
     ASSERT_ERROR(err, GPUSPEC_ERROR_FILE, "helper /nowhere is missing");
 }
+
+static void note_dismissal(void *seen, gpuspec_log_level level, const char *message) {
+    *(bool *)seen |= level == GPUSPEC_LOG_WARN && strstr(message, "one worker fewer");
+}
+
+static bool until_dismissal(const gpuspec_tuning *tuning, void *seen) {
+    (void)tuning;
+    return !*(bool *)seen;
+}
+
+TEST(further_worker_that_cannot_start_is_left_out) {
+    if (!gpuspec_context_device(context(), &err)->emulated)
+        SKIP("a GPU has only one worker");
+    bool seen = false;
+    setenv("REAL_WORKER", test_path("BUILD_DIR", "gpuspec-worker"), 1);
+    test_write_file("worker", "#!/bin/sh\nmkdir first 2>/dev/null && exec \"$REAL_WORKER\"\n");
+    ck_assert_int_eq(shell("chmod +x worker"), 0);
+    setenv("GPUSPEC_WORKER", "./worker", 1);
+    renew_context(GPUSPEC_CONTEXT(.log_function = note_dismissal, .log_user = &seen));
+    gpuspec_tuning *tuning =
+        tune_doubler(doubler("for i = 1, 9 do tune('p' .. i, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}) end"),
+                     GPUSPEC_TUNE(.workers = 2, .progress = until_dismissal, .user = &seen));
+    ASSERT_OK(err);
+    ck_assert(seen && tuning->best);
+    gpuspec_tuning_free(tuning);
+}
