@@ -18,6 +18,19 @@ examples_tabulate_example_LDADD = libgpuspec.la
 demo: gpuspec examples/demo.example
 	@GPUSPEC_DEVICE=$$($(CHOOSE_DEVICE)) examples/demo.example
 
+EXAMPLE_SUPPORT = examples/support/support.c examples/support/support.h
+
+# Each program finds its kernels in its own folder. WAVE and FILTER hold their arguments.
+RUN_EXAMPLE = export GPUSPEC_DEVICE=$$($(CHOOSE_DEVICE)) GPUSPEC_WORKER='$(abs_builddir)/gpuspec-worker' && \
+	cd $(srcdir)/examples/$@ && '$(abs_builddir)/examples/$@.example'
+.PHONY: wave filter
+wave: gpuspec gpuspec-worker examples/wave.example
+	@$(RUN_EXAMPLE) $(WAVE)
+filter: gpuspec examples/filter.example
+	@$(RUN_EXAMPLE) $(FILTER)
+
+include examples/wave/local.mk
+include examples/filter/local.mk
 include examples/host/local.mk
 include examples/outside/local.mk
 include examples/emulator/local.mk
