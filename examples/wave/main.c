@@ -168,7 +168,7 @@ static void choose(struct solver *s, const struct options *options, bool emulate
     s->model = options->model;
     s->model.n = s->model.n ? s->model.n : emulated ? 32 : 384;
     s->steps = options->steps ? options->steps : emulated ? 40 : 500;
-    s->tries = options->tries ? options->tries : emulated ? 2 : 24;
+    s->tries = options->tries ? options->tries : emulated ? 2 : 48;
     model_complete(&s->model, options->has_source);
 }
 

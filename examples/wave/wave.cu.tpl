@@ -3,18 +3,21 @@
 // A thread owns four cells along x and marches along z with their column in registers, so memory
 // is read about once; the neighbours along x and y come from the cache. A cell near a wall also
 // writes its image beyond the wall, so that no load has to know of boundaries.
-$ local BLOCK_X = tune("block_x", {16, 32})
-$ local BLOCK_Y = tune("block_y", {16, 8, 4, 32})
-$ local DEPTH   = tune("depth", {48, 24, 96, 12})
-$ constrain(BLOCK_X * BLOCK_Y >= 128 and BLOCK_X * BLOCK_Y <= 512)
-$ launch{block = {BLOCK_X, BLOCK_Y}, tile = {4 * BLOCK_X, BLOCK_Y, DEPTH}}
 $ allow_nvrtc()
 $ -- A switch is a constant that the compiler folds away. The generic kernel reads it at run time.
 $ local generic = option("generic", false)
 $ local function switch(name, type)
 $   return generic and "given." .. name or lit(option(name), type)
 $ end
-$ local REACH = generic and 8 or option("radius")
+$ local REACH    = generic and 8 or option("radius")
+$ local BLOCK_X  = tune("block_x", {16, 32})
+$ local BLOCK_Y  = tune("block_y", {16, 8, 4, 32})
+$ local DEPTH    = tune("depth", {48, 24, 96})
+$ -- The fewer threads an SM must hold, the more registers each has for a long column.
+$ local RESIDENT = tune("resident", REACH <= 4 and {512, 768} or {256, 384, 512})
+$ local THREADS  = BLOCK_X * BLOCK_Y
+$ constrain(THREADS >= 128 and RESIDENT % THREADS == 0)
+$ launch{block = {BLOCK_X, BLOCK_Y}, tile = {4 * BLOCK_X, BLOCK_Y, DEPTH}}
 #include "model.h"
 
 struct alignas(16) cells { float at[4]; };
@@ -33,14 +36,8 @@ __device__ void store(float *to, cells four, float sign = 1, bool reversed = fal
                            : float4{sign * at[0], sign * at[1], sign * at[2], sign * at[3]};
 }
 
-// The share of its velocity that a cell loses in a step to the sponge on the walls of one axis.
-__device__ float sponge(int i, int n, int width, float loss) {
-  float depth = max(width - min(i, n - 1 - i), 0) * (1.0f / width);
-  return loss * depth * depth;
-}
-
 // `field` holds the step before `now`, and gets the one after it.
-__global__ void __launch_bounds__(${BLOCK_X * BLOCK_Y})
+__global__ void __launch_bounds__(${THREADS}, ${RESIDENT // THREADS})
 step(float *__restrict__ field, const float *__restrict__ now,
      const float *__restrict__ speeds_squared, float pulse, model given) {
   const int n = ${switch("n", "i32")}, radius = ${switch("radius", "i32")};
@@ -58,7 +55,8 @@ $ end
   };
   constexpr int REACH = ${REACH}, SIDE = (REACH + 3) / 4;
 
-  const int x = 4 * (blockIdx.x * ${BLOCK_X} + threadIdx.x), y = blockIdx.y * ${BLOCK_Y} + threadIdx.y;
+  const int x = 4 * (blockIdx.x * ${BLOCK_X} + threadIdx.x);
+  const int y = blockIdx.y * ${BLOCK_Y} + threadIdx.y;
   const int first = blockIdx.z * ${DEPTH}, end = min(first + ${DEPTH}, n);
   if (x >= n || y >= n) return;
   int here = origin + first * plane + y * row + x;
@@ -71,13 +69,15 @@ $ end
     return wraps ? (i < radius ? n : -n) : (i < radius ? 0 : 2 * n) - 2 * i - count;
   };
 
+  // The share of its velocity that a cell loses in a step to the sponge on the walls of one axis.
+  const float per_cell = sponge_width ? 1.0f / sponge_width : 0;
+  auto sponge = [&](int i) {
+    const float depth = max(sponge_width - min(i, n - 1 - i), 0) * per_cell;
+    return sponge_width ? sponge_loss * depth * depth : 0;
+  };
   float kept[4];
 #pragma unroll
-  for (int i = 0; i < 4; i++) {
-    kept[i] = 1 - damping;
-    if (sponge_width)
-      kept[i] -= sponge(x + i, n, sponge_width, sponge_loss) + sponge(y, n, sponge_width, sponge_loss);
-  }
+  for (int i = 0; i < 4; i++) kept[i] = 1 - damping - sponge(x + i) - sponge(y);
 
   // In the loop, column[REACH + k] is plane z + k.
   cells column[2 * REACH + 1] = {};
@@ -85,12 +85,20 @@ $ end
   for (int k = -REACH; k < REACH; k++)
     if (-radius <= k && k < radius) column[REACH + k + 1] = load(now + here + k * plane);
 
+  // What comes from memory is fetched a plane ahead, so that it arrives during the arithmetic.
+  struct inputs { cells front, before, factor; };
+  auto fetch = [&](int at) {
+    const float c2 = speed * speed;
+    return inputs{load(now + at + radius * plane), load_once(field + at),
+                  varying ? load_once(speeds_squared + at) : cells{c2, c2, c2, c2}};
+  };
+  inputs ahead = fetch(here);
+
 #pragma unroll 1
   for (int z = first; z < end; z++, here += plane) {
     const float *u = now + here;
-    const cells front = load(u + radius * plane), before = load_once(field + here);
-    cells factor = {speed * speed, speed * speed, speed * speed, speed * speed};
-    if (varying) factor = load_once(speeds_squared + here);
+    const auto [front, before, factor] = ahead;
+    if (z + 1 < end) ahead = fetch(here + plane);
 #pragma unroll
     for (int k = -REACH; k <= REACH; k++)
       column[REACH + k] = k == radius || k == REACH ? front : column[REACH + k + 1];
@@ -116,7 +124,7 @@ $ end
                                       column[REACH - k].at[i] + column[REACH + k].at[i]);
     }
 
-    const float lost = sponge_width ? sponge(z, n, sponge_width, sponge_loss) : 0;
+    const float lost = sponge(z);
     cells after;
 #pragma unroll
     for (int i = 0; i < 4; i++) {

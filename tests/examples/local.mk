@@ -2,13 +2,15 @@
 # `make installcheck` takes the real one. A new test extends InstalledCase and joins this list.
 INSTALLED_TESTS = \
 	tests/examples/test_basics.py \
+	tests/examples/test_filter.py \
 	tests/examples/test_host_code.py \
 	tests/examples/test_library.py \
 	tests/examples/test_manual.py \
 	tests/examples/test_outside.py \
+	tests/examples/test_wave.py \
 	tests/install/test_headers.py
 TESTS += $(INSTALLED_TESTS)
-EXTRA_DIST += $(INSTALLED_TESTS) tests/support/installed_case.py
+EXTRA_DIST += $(INSTALLED_TESTS) tests/support/installed_case.py tests/examples/program_case.py
 
 STAGE = $(abs_builddir)/tests/stage
 INSTALL_ROOT = $(STAGE)
