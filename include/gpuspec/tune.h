@@ -17,6 +17,7 @@ typedef enum gpuspec_role {
 
 /* Memory that the kernel's arguments point into, on the device or the host. It is only read.
  * Buffers may overlap. A list ends with {NULL}. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order in which it is written */
 typedef struct gpuspec_buffer {
     const void *data;
     gpuspec_type type;
