@@ -10,23 +10,28 @@ struct row_of {
     }
 };
 
-#define PEER(name, T) \
-    extern "C" int name(void *scratch, size_t &room, T *out, const T *in, int rows, int length, const int *offsets)
+#define PEER(name, T)                                                                              \
+    extern "C" int name(void *scratch, size_t &room, T *out, const T *in, int rows, int length,    \
+                        const int *offsets)
 
-#define TOTALS(suffix, T) \
-    PEER(sum_##suffix, T) { \
-        return rows == 1 ? cub::DeviceReduce::Sum(scratch, room, in, out, length) \
-                         : cub::DeviceSegmentedReduce::Sum(scratch, room, in, out, rows, offsets, offsets + 1); \
-    } \
-    PEER(scan_##suffix, T) { \
-        auto keys = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), row_of{length}); \
-        return rows == 1 ? cub::DeviceScan::InclusiveSum(scratch, room, in, out, length) \
-                         : cub::DeviceScan::InclusiveSumByKey(scratch, room, keys, in, out, rows * length); \
+#define TOTALS(suffix, T)                                                                          \
+    PEER(sum_##suffix, T) {                                                                        \
+        return rows == 1 ? cub::DeviceReduce::Sum(scratch, room, in, out, length)                  \
+                         : cub::DeviceSegmentedReduce::Sum(scratch, room, in, out, rows, offsets,  \
+                                                           offsets + 1);                           \
+    }                                                                                              \
+    PEER(scan_##suffix, T) {                                                                       \
+        auto keys =                                                                                \
+            thrust::make_transform_iterator(thrust::counting_iterator<int>(0), row_of{length});    \
+        return rows == 1 ? cub::DeviceScan::InclusiveSum(scratch, room, in, out, length)           \
+                         : cub::DeviceScan::InclusiveSumByKey(scratch, room, keys, in, out,        \
+                                                              rows * length);                      \
     }
 
-#define SORT(suffix, T) \
-    PEER(sort_##suffix, T) { \
-        return cub::DeviceSegmentedSort::SortKeys(scratch, room, in, out, rows * length, rows, offsets, offsets + 1); \
+#define SORT(suffix, T)                                                                            \
+    PEER(sort_##suffix, T) {                                                                       \
+        return cub::DeviceSegmentedSort::SortKeys(scratch, room, in, out, rows * length, rows,     \
+                                                  offsets, offsets + 1);                           \
     }
 
 TOTALS(f32, float)

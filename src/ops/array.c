@@ -17,8 +17,6 @@ static bool has_no_strides(const gpuspec_array *array) {
 }
 
 bool gsp_array_check(const gpuspec_array *array, const char *role, gpuspec_error **err) {
-    if (!array)
-        return gsp_op_refuse(err, "the %s is NULL", role);
     size_t element_size = gpuspec_type_size(array->type);
     if (!element_size || array->ndim < 0 || array->ndim > GPUSPEC_MOST_AXES)
         return gsp_op_refuse(err, "the %s needs a number type and 0 to %d axes, not %s and %d",

@@ -17,6 +17,8 @@ const gpuspec_enumerator gsp_border_names[] = {
 
 static bool check_array(const gsp_op_call *call, const gpuspec_array *array, const char *role,
                         bool may_be_value, gpuspec_error **err) {
+    if (!array)
+        return gsp_op_refuse(err, "the %s is NULL", role);
     if (!gsp_array_check(array, role, err))
         return false;
     if (array->by_value)

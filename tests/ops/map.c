@@ -42,7 +42,7 @@ TEST_ROWS(map_broadcasts_over_any_types_and_views, 30) {
 
 TEST(map_works_in_place_and_a_new_length_compiles_nothing) {
     for (int64_t length = 0; length < 3000; length = 3 * length + 1) {
-        tensor x = randomised(GPUSPEC_F32, (shape){1, {length + 4 * (length == 1)}}, PACKED, 100),
+        tensor x = randomised(GPUSPEC_F32, (shape){1, {length == 1 ? 5 : length}}, PACKED, 100),
                before = x;
         before.host = fetch(x.device, x.bytes);
         gpuspec_map(context(), GPUSPEC_MAP(.expr = "a + 1"), &x.array, 1, &x.array, 1, NULL, &err);

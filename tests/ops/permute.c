@@ -20,7 +20,7 @@ static const struct {
 enum { CASES = sizeof cases / sizeof *cases };
 
 static int64_t source_of(const gpuspec_array *in, const int *axes, int64_t index) {
-    int64_t at[GPUSPEC_MOST_AXES], source = 0;
+    int64_t at[GPUSPEC_MOST_AXES] = {0}, source = 0;
     for (int axis = in->ndim - 1; axis >= 0; index /= in->shape[axes[axis--]])
         at[axes[axis]] = index % in->shape[axes[axis]];
     for (int axis = 0; axis < in->ndim; axis++)

@@ -101,8 +101,8 @@ TEST(in_place_aliased_and_hidden_pointers_are_copied) {
         &err);
     ck_assert_uint_eq(count_verdicts(tuning, GPUSPEC_MEASURED), 2);
     ck_assert_uint_eq(count_verdicts(tuning, GPUSPEC_WRONG), 2);
-    ck_assert_mem_eq(fetch(data, sizeof host), host, sizeof host);
-    ck_assert_mem_eq(fetch(total, sizeof counts), counts, sizeof counts);
+    ck_assert_int_eq(memcmp(fetch(data, sizeof host), host, sizeof host), 0);
+    ck_assert_int_eq(memcmp(fetch(total, sizeof counts), counts, sizeof counts), 0);
     gpuspec_tuning_free(tuning);
 }
 
@@ -167,28 +167,24 @@ TEST(wrong_use_is_named) {
     ASSERT_ERROR(err, GPUSPEC_ERROR_FILE, "helper /nowhere is missing");
 }
 
-static void note_dismissal(void *seen, gpuspec_log_level level, const char *message) {
-    *(bool *)seen |= level == GPUSPEC_LOG_WARN && strstr(message, "one worker fewer");
-}
-
-static bool until_dismissal(const gpuspec_tuning *tuning, void *seen) {
-    (void)tuning;
-    return !*(bool *)seen;
+static bool until_dismissal(const gpuspec_tuning *tuning, void *user) {
+    (void)tuning, (void)user;
+    return !strstr(logged, "one worker fewer");
 }
 
 TEST(further_worker_that_cannot_start_is_left_out) {
     if (!gpuspec_context_device(context(), &err)->emulated)
         SKIP("a GPU has only one worker");
-    bool seen = false;
     setenv("REAL_WORKER", test_path("BUILD_DIR", "gpuspec-worker"), 1);
     test_write_file("worker", "#!/bin/sh\nmkdir first 2>/dev/null && exec \"$REAL_WORKER\"\n");
     ck_assert_int_eq(shell("chmod +x worker"), 0);
     setenv("GPUSPEC_WORKER", "./worker", 1);
-    renew_context(GPUSPEC_CONTEXT(.log_function = note_dismissal, .log_user = &seen));
+    renew_context(NULL);
     gpuspec_tuning *tuning =
         tune_doubler(doubler("for i = 1, 9 do tune('p' .. i, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}) end"),
-                     GPUSPEC_TUNE(.workers = 2, .progress = until_dismissal, .user = &seen));
+                     GPUSPEC_TUNE(.workers = 2, .progress = until_dismissal));
     ASSERT_OK(err);
-    ck_assert(seen && tuning->best);
+    ASSERT_CONTAINS(logged, "one worker fewer");
+    ck_assert(tuning->best);
     gpuspec_tuning_free(tuning);
 }
