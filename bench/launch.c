@@ -32,6 +32,7 @@ typedef struct launch_times {
 /* They take turns, in batches too short to fill the driver's queue. */
 static launch_times time_launches(gpuspec_context *context, gpuspec_program *program) {
     __typeof__(cuLaunchKernel) *launch = DRIVER(cuLaunchKernel);
+    __typeof__(cuCtxGetCurrent) *ask_current = DRIVER(cuCtxGetCurrent);
     __typeof__(cuCtxGetId) *ask_context = DRIVER(cuCtxGetId);
     __typeof__(cuPointerGetAttribute) *ask_pointer = DRIVER(cuPointerGetAttribute);
     CUfunction function =
@@ -40,13 +41,15 @@ static launch_times time_launches(gpuspec_context *context, gpuspec_program *pro
           *y = gpuspec_alloc(context, sizeof(float) * COUNT, &err);
     long long n = COUNT;
     unsigned long long answer;
+    CUcontext current;
     static double seconds[WAYS][SAMPLES];
     for (int turn = 0; turn < SAMPLES * WAYS && gpuspec_wait(context, NULL, &err); turn++) {
         int way = turn % WAYS, sample = turn / WAYS;
         double start = seconds_now();
         for (int i = 0; i < LAUNCHES; i++) {
             if (way == WITH_QUERIES) {
-                ask_context(NULL, &answer);
+                ask_current(&current);
+                ask_context(current, &answer);
                 ask_pointer(&answer, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)x);
                 ask_pointer(&answer, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, (CUdeviceptr)y);
             }

@@ -1,4 +1,4 @@
-"""What is timed. A case with a target is one that the defaults were chosen on."""
+"""What is timed."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -98,7 +98,8 @@ def permute(dtype: str, shape: Shape, axes: Shape, target: float | None = None) 
     return Case(name, "permute", dtype, [shape], {"axes": list(axes)}, target)
 
 
-CASES = [
+# The defaults were chosen on these.
+SEEN = [
     square(3, "f32", IMAGE, 0.195),
     square(5, "f32", IMAGE, 0.200),
     square(7, "f32", IMAGE, 0.220),
@@ -177,3 +178,25 @@ CASES = [
     permute("f16", (64, 2048, 16, 64), (0, 2, 1, 3)),
     permute("f32", (33, 33), (1, 0)),
 ]
+
+UNSEEN = [
+    square(9, "f32", (3000, 5003)),
+    square(4, "f16", (5000, 7000)),
+    stencil("Gaussian 31x31", gaussian(31), "u16", (4096, 6144)),
+    stencil("star 3", star(3), "f32", (150, 700, 420)),
+    rank("median", 9, "f32", (3001, 4003)),
+    rank("max", 5, "f64", (4000, 4000)),
+    gemm(17, 17, 17, "f64"),
+    gemm(5, 48, 11, "f32"),
+    solve(5, "f32"),
+    solve(23, "f32"),
+    constmul(20, 30, 0.5, "f32", 3000017),
+    fused("f64", (700, 1, 300), (700, 111, 1)),
+    along("sum", "f16", (300, 200, 1000), 1),
+    along("argmin", "f32", (500000, 60), 1),
+    along("scan", "f32", (1001, 50001), 1),
+    sort(300, "f32"),
+    permute("u16", (300, 500, 700), (2, 1, 0)),
+    permute("f32", (5000000, 5), (1, 0)),
+]
+CASES = SEEN + UNSEEN

@@ -15,7 +15,7 @@ import numpy
 
 import frameworks
 import vendor
-from cases import CASES, Case
+from cases import CASES, UNSEEN, Case
 from library import POINTER, SIZE, TYPES, Array, Library, numpy_type
 from typed import typed_call
 
@@ -96,6 +96,7 @@ def measure(gpu: Library, memory: Memory, case: Case, peers: list[str]) -> dict[
         "copy": copy,
         "peers": times,
         "target": case.target,
+        "unseen": any(case is other for other in UNSEEN),
         "first_seconds": first_seconds,
         "right": right,
     }

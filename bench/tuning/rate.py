@@ -20,6 +20,7 @@ import workload
 from workload import Config, Outcome
 
 TARGET_RATIO = 12
+COMPILERS = "nvcc", "nvrtc"  # the default, and the one that Kernel Tuner uses
 
 
 def parse_options() -> argparse.Namespace:
@@ -72,9 +73,10 @@ def read_t4(path: Path, seconds: float) -> Outcome:
     return outcome
 
 
-def run_gpuspec(gpuspec: str, size: int, directory: Path) -> Outcome:
+def run_gpuspec(gpuspec: str, compiler: str, size: int, directory: Path) -> Outcome:
     caches = ("GPUSPEC_CACHE_DIR", "GPUSPEC_TUNING_DIR", "CUDA_CACHE_PATH")
-    environment = {**os.environ, **{name: str(directory / name) for name in caches}}
+    environment = {**os.environ, **{name: str(directory / compiler / name) for name in caches}}
+    environment["GPUSPEC_COMPILER"] = compiler
     start = time.perf_counter()
     subprocess.run(tune_command(gpuspec, size, directory), env=environment, check=True)
     return read_t4(directory / "tuning.json", time.perf_counter() - start)
@@ -113,9 +115,10 @@ def print_part(label: str, outcome: Outcome, configs: list[Config]) -> None:
         )
 
 
-def compare(ours: Outcome, subset: list[Config], size: int, directory: Path) -> None:
+def compare(ours: dict[str, Outcome], subset: list[Config], size: int, directory: Path) -> None:
     if len(subset) < len(workload.all_configs()):
-        print_part(f"the subset of {len(subset)}", ours, subset)
+        for compiler, outcome in ours.items():
+            print_part(f"the subset of {len(subset)}, {compiler}", outcome, subset)
         print("Kernel Tuner gets only that evenly spread subset; --all gives it every config.")
     result = run_peer(subset, size, directory)
     if result is None:
@@ -123,23 +126,24 @@ def compare(ours: Outcome, subset: list[Config], size: int, directory: Path) -> 
         return
     name, theirs = result
     print_outcome(name, theirs, subset)
-    if theirs.rate:
-        print(f"ratio: {ours.rate / theirs.rate:.1f}x (target {TARGET_RATIO}x)")
+    for compiler, outcome in ours.items() if theirs.rate else ():
+        print(f"ratio with {compiler}: {outcome.rate / theirs.rate:.1f}x (target {TARGET_RATIO}x)")
         # Its start-up weighs more on a subset than it would on the whole.
-        bound = ours.rate * statistics.mean(theirs.compile_seconds.values())
-        print(f"ratio if only Kernel Tuner's compiling counts: {bound:.1f}x")
+        bound = outcome.rate * statistics.mean(theirs.compile_seconds.values())
+        print(f"  if only Kernel Tuner's compiling counts: {bound:.1f}x")
 
 
 def measure(options: argparse.Namespace, directory: Path) -> None:
     configs = workload.all_configs()
     workload.write_inputs(directory, options.size)
-    ours = run_gpuspec(options.gpuspec, options.size, directory)
+    ours = {name: run_gpuspec(options.gpuspec, name, options.size, directory) for name in COMPILERS}
     if options.keep:
         options.keep.mkdir(parents=True, exist_ok=True)
         for report in directory.glob("tuning.*"):
             shutil.copy(report, options.keep)
     print(f"\nA config is ({', '.join(workload.CHOICES)}).")
-    print_outcome("gpuspec", ours, configs)
+    for compiler, outcome in ours.items():
+        print_outcome(f"gpuspec with {compiler}", outcome, configs)
     subset = configs if options.all else workload.spread_subset(configs, options.subset)
     if not is_installed("kernel_tuner"):
         print("Kernel Tuner: skipped, since it is not installed")

@@ -16,8 +16,7 @@ typedef enum gpuspec_role {
 } gpuspec_role;
 
 /* Memory that the kernel's arguments point into, on the device or the host. It is only read.
- * Buffers may overlap. A list ends at the first whose `data` is NULL, so put an optional one last.
- */
+ * Buffers may overlap. A list ends with {0}; one with a type but no data is passed over. */
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order in which it is written */
 typedef struct gpuspec_buffer {
     const void *data;

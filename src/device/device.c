@@ -42,6 +42,13 @@ static void describe(gsp_device *device) {
     snprintf(device->target.name, sizeof device->target.name, "sm_%d", info->arch);
 }
 
+/* Asked first, since compute-sanitizer reports each call that fails for want of a context. */
+static CUcontext current_context(const gsp_driver *driver) {
+    CUcontext context = NULL;
+    driver->CtxGetCurrent(&context);
+    return context;
+}
+
 bool gsp_device_open(gsp_device *device, int choice, gpuspec_error **err) {
     *device = (gsp_device){.follows_caller = choice < 0, .lock = PTHREAD_MUTEX_INITIALIZER};
     const gsp_driver *driver = &device->driver;
@@ -54,7 +61,8 @@ bool gsp_device_open(gsp_device *device, int choice, gpuspec_error **err) {
             err, GPUSPEC_ERROR_NO_DEVICE,
             "there is no gpu:%d, since the driver finds %d; GPUSPEC_DEVICE chooses another, or cpu",
             index, count);
-    if ((choice >= 0 || driver->CtxGetDevice(&device->handle) != CUDA_SUCCESS) &&
+    if ((choice >= 0 || !current_context(driver) ||
+         driver->CtxGetDevice(&device->handle) != CUDA_SUCCESS) &&
         !gsp_driver_ok(driver, driver->DeviceGet(&device->handle, index), "open the GPU", err))
         return false;
     describe(device);
@@ -70,8 +78,9 @@ void gsp_device_close(gsp_device *device) {
 
 static bool enter_current(gsp_scope *scope) {
     const gsp_device *device = scope->device;
+    CUcontext context = current_context(&device->driver);
     CUdevice current;
-    return device->driver.CtxGetId(NULL, &scope->context_id) == CUDA_SUCCESS &&
+    return context && device->driver.CtxGetId(context, &scope->context_id) == CUDA_SUCCESS &&
            (device->follows_caller ||
             (device->driver.CtxGetDevice(&current) == CUDA_SUCCESS && current == device->handle));
 }

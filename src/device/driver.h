@@ -19,6 +19,7 @@
     X(DeviceGetAttribute, "", int *, CUdevice_attribute, CUdevice)                                 \
     X(DeviceTotalMem, "_v2", size_t *, CUdevice)                                                   \
     X(DevicePrimaryCtxRetain, "", CUcontext *, CUdevice)                                           \
+    X(CtxGetCurrent, "", CUcontext *)                                                              \
     X(CtxGetDevice, "", CUdevice *)                                                                \
     X(CtxGetId, "", CUcontext, unsigned long long *)                                               \
     X(CtxPushCurrent, "_v2", CUcontext)                                                            \

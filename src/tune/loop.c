@@ -17,7 +17,9 @@ enum {
 
 size_t gsp_most_in_flight(const gsp_session *session) {
     size_t threads = session->program->context->settings.options.build_threads;
-    return (threads ? threads : gsp_usable_cores()) + session->crew.count;
+    /* A search that learns nothing from its trials can have the next ones ready for every core. */
+    size_t rounds = session->options.strategy == GPUSPEC_MODEL ? 1 : 2;
+    return rounds * (threads ? threads : gsp_usable_cores()) + session->crew.count;
 }
 
 static bool is_out_of_time(const gsp_session *session) {

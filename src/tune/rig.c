@@ -14,7 +14,8 @@
 enum { PAGE = 4096, GUARD = 4 * PAGE, GUARD_BYTE = 0xa5 };
 
 #define EACH_BUFFER(it, rig)                                                                       \
-    for (const gpuspec_buffer *it = (rig)->options->buffers; it && it->data; it++)
+    for (const gpuspec_buffer *it = (rig)->options->buffers; it && (it->data || it->type); it++)   \
+        if (it->data)
 
 static uint64_t size_of(const gpuspec_buffer *buffer) {
     return buffer->count * gpuspec_type_size(buffer->type);

@@ -138,6 +138,7 @@ TEST_EACH(stencil_matches_the_reference, stencils) {
     const int *window = stencils[row].window;
     int ndim = stencils[row].ndim,
         taps = window[0] * (ndim > 1 ? window[1] : 1) * (ndim > 2 ? window[2] : 1);
+    renew_context(NULL); /* so that CK_FORK=no, which compute-sanitizer wants, counts alike */
     seed_random(row);
     for (int i = 0; i < 3 * 1024; i++)
         factors[i % 3][i / 3] = random_signed();

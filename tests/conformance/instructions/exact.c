@@ -128,10 +128,6 @@ void exact_check(const char *group, const char *const *patterns) {
         "SOURCE_DIR", gsp_arena_printf(&arena, "tests/conformance/answers/%s.txt", group));
     bool recording = getenv("CONFORMANCE_RECORD");
     ck_assert_msg(!recording || driver_gpu_is_chosen(), "only a GPU's answers may be recorded");
-    if (!recording && !gsp_file_exists(path)) {
-        ck_assert_msg(trials_run(patterns, record, &answers) == 0, "some forms do not run");
-        SKIP("the forms run, but no GPU's answers to them are recorded");
-    }
     if (!recording)
         gsp_file_read(path, &answers, &err);
     ASSERT_OK(err);

@@ -76,11 +76,12 @@ EXACT_FORMS(video_selectors,
             "(vsub4|vavrg4|vmin4)" VIDEO_TYPES "(|.sat|.add) d:b32.(b31|b3210), a:b8x4.b0527, "
             "b:b8x4.b4411, c:b32")
 
-#define VIDEO_ARITHMETIC "(vadd|vsub|vabsdiff|vmin|vmax)" VIDEO_TYPES "(|.sat)"
-
-EXACT_FORMS(video_scalar, VIDEO_ARITHMETIC " d:b32, a:b32, b:b32",
-            VIDEO_ARITHMETIC ".add d:b32, a:b32.b1, b:b32.h1, c:b32",
-            VIDEO_ARITHMETIC " d:b32.h1, a:b32.h0, b:b32.b3, c:b32",
+/* Left out: the forms in which the driver departs from the ISA; see docs/conformance.md. */
+EXACT_FORMS(video_scalar, "(vsub|vabsdiff|vmin|vmax)" VIDEO_TYPES "(|.sat) d:b32, a:b32, b:b32",
+            "vadd(.u32.u32.u32|.s32.s32.s32(|.sat)|.u32.s32.s32(|.sat)|.s32.u32.s32(|.sat)) d:b32, "
+            "a:b32, b:b32",
+            "(vadd|vsub|vabsdiff|vmin|vmax)" VIDEO_TYPES
+            "(|.sat).add d:b32, a:b32.b1, b:b32.h1, c:b32",
             "(vshl|vshr)(.u32.u32|.s32.s32).u32(.clamp|.wrap) d:b32, a:b32(|.h1), b:b32.b0",
-            "vmad(.u32.u32.u32|.s32.s32.s32)(|.po)(|.shr7) d:b32, a:b32.h0, b:b32.b1, c:b32",
+            "vmad(.u32.u32.u32(|.po)|.s32.s32.s32(|.po)(|.shr7)) d:b32, a:b32.h0, b:b32.b1, c:b32",
             "vset(.u32.u32|.s32.s32)(.eq|.lt|.ge).add d:b32, a:b32.b2, b:b32.h0, c:b32")
