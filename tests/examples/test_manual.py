@@ -35,6 +35,7 @@ FRAGMENTS = {
 NOT_RUN = {
     ("README.md", "./bootstrap demo"): "it installs as root; test_bootstrap.py tests the script",
     ("installing.md", "autoreconf"): "it installs as root; test_from_source.py takes its steps",
+    ("architecture.md", "config struct"): "it is a diagram",
     ("conformance.md", "export SOURCE_DIR"): "it runs the test suite itself, partly on a GPU",
     ("conformance.md", "GPUSPEC_DEVICE=gpu"): "it needs a GPU, and rewrites the source tree",
     ("search.md", "SEARCH_SPACES="): "it is a benchmark of data that is not shipped",
