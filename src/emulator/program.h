@@ -93,7 +93,8 @@ typedef struct gsp_routine {
     const gsp_service *service; /* in place of steps, for printf and its like */
     const gsp_step *steps;
     gsp_signature signature;
-    uint32_t number; /* within its program */
+    uint64_t address; /* what a pointer to it holds */
+    uint32_t number;  /* within its program */
     uint32_t register_bytes, local_bytes, local_alignment;
 } gsp_routine;
 
@@ -120,9 +121,7 @@ enum { GSP_FUNCTION_SPACING = 16 };
 
 typedef struct gsp_emu_program {
     const gsp_routine *kernel;
-    const gsp_routine **routines; /* by the function's index in its module; NULL if out of reach */
-    size_t function_count;
-    uint64_t first_function_address;
+    const gsp_routine **routines; /* all that it can reach, in the order of their addresses */
     uint32_t routine_count, access_count;
     bool has_barriers, uses_stack, uses_heap, uses_reserved_shared;
     const gsp_step *prologues[GSP_FRAME_BANK];

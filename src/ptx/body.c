@@ -173,10 +173,7 @@ static void parse_declaration(reader *self, gsp_ptx_linkage linkage) {
 }
 
 static const char *file_name(const gsp_ptx_module *module, unsigned number) {
-    for (size_t i = 0; i < module->file_count; i++)
-        if (module->files[i].number == number)
-            return module->files[i].name;
-    return NULL;
+    return gsp_map_get(&module->file_names, &number, sizeof number);
 }
 
 static void parse_loc(reader *self) {

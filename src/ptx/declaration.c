@@ -1,9 +1,7 @@
 /* Variables, parameters and their initialisers. */
 #include "ptx/grammar.h"
 
-enum { MOST_DIMENSIONS = 16 };
-#define LARGEST_VARIABLE (UINT64_C(1) << 46)
-#define LARGEST_INITIALIZER (UINT64_C(1) << 30)
+enum { MOST_DIMENSIONS = 16, MOST_IMPLIED_MIB = 64, LARGEST_VARIABLE_TIB = 64 };
 
 typedef struct initializer {
     gsp_lexer *lexer;
@@ -92,10 +90,21 @@ static bool parse_qualifiers(gsp_lexer *lexer, gsp_ptx_variable *variable) {
     return true;
 }
 
+static size_t scaled(gsp_lexer *lexer, size_t size, size_t count) {
+    if (!__builtin_mul_overflow(size, count, &size) && size <= (size_t)LARGEST_VARIABLE_TIB << 40)
+        return size;
+    gsp_lexer_fail(lexer, "this variable is too large: the limit is %d TiB", LARGEST_VARIABLE_TIB);
+    return 0;
+}
+
+/* Short rows are filled with zeros, so a few characters could ask for any amount of memory. */
 static void put_element(initializer *self, size_t offset, uint64_t bits) {
     size_t end = offset + self->type->size, had = self->bytes.size;
-    if (end > LARGEST_INITIALIZER) {
-        gsp_lexer_fail(self->lexer, "this initialiser is larger than 1 GiB");
+    if (self->lexer->error || self->bytes.failed)
+        return;
+    if ((self->lexer->implied_zeros += offset - had) > MOST_IMPLIED_MIB << 20) {
+        gsp_lexer_fail(self->lexer, "the gaps in initialisers pass the limit of %d MiB",
+                       MOST_IMPLIED_MIB);
         return;
     }
     char *added = gsp_buffer_extend(&self->bytes, end - had);
@@ -153,17 +162,11 @@ static size_t parse_items(initializer *self, size_t dimension, size_t offset) {
         if (count && count == self->extents[dimension])
             gsp_lexer_fail(self->lexer, "the initialiser has more than %zu elements", count);
         else
-            parse_items(self, dimension + 1, offset + count++ * self->strides[dimension]);
+            parse_items(self, dimension + 1,
+                        offset + scaled(self->lexer, self->strides[dimension], count++));
     } while (gsp_lexer_accept(self->lexer, ","));
     gsp_lexer_expect(self->lexer, "}");
     return count;
-}
-
-static size_t scaled(gsp_lexer *lexer, size_t size, size_t count) {
-    if (!__builtin_mul_overflow(size, count, &size) && size <= LARGEST_VARIABLE)
-        return size;
-    gsp_lexer_fail(lexer, "this variable is too large");
-    return 0;
 }
 
 static void parse_dimensions(initializer *self, gsp_ptx_variable *variable) {
@@ -176,6 +179,8 @@ static void parse_dimensions(initializer *self, gsp_ptx_variable *variable) {
         variable->is_array = true;
         gsp_lexer_expect(lexer, "]");
     }
+    if (gsp_lexer_at(lexer, "["))
+        gsp_lexer_fail(lexer, "an array can have at most %d dimensions", MOST_DIMENSIONS);
     if (variable->vector > 1)
         self->extents[self->dimensions++] = variable->vector;
     variable->size = variable->type->size;

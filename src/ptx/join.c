@@ -8,6 +8,7 @@ typedef struct joiner {
     gsp_buffer *text;
     gsp_lexer lexer;
     const char *copied; /* the unit's text up to here has been dealt with */
+    gsp_map keepers;    /* for each name, the module in which it stays as it is */
     size_t part_index;
     unsigned first_file; /* is added to the unit's numbers */
 } joiner;
@@ -17,20 +18,31 @@ static bool is_private(const gsp_ptx_module *module, const gsp_ptx_symbol *symbo
                                 : module->variables[symbol->index].linkage) == GSP_PTX_INTERNAL;
 }
 
+static bool offer_name(joiner *self, gsp_ptx_module *module, const char *name) {
+    size_t length = strlen(name);
+    return (gsp_map_get(&self->keepers, name, length) &&
+            is_private(module, gsp_ptx_find(module, name))) ||
+           gsp_map_put(&self->keepers, name, length, module);
+}
+
 /* A name that all units share stays, or else the first unit's, so that the host can ask for it. */
-static bool must_rename(const joiner *self, gsp_token name) {
-    const gsp_ptx_part *parts = gsp_ptx_linker_parts(self->linker);
-    const gsp_ptx_module *own = parts[self->part_index].module;
-    const gsp_ptx_symbol *symbol = gsp_map_get(&own->symbols, name.text, name.length);
-    if (!symbol || !is_private(own, symbol))
-        return false;
+static bool choose_keepers(joiner *self) {
+    bool chosen = true;
     for (size_t i = 0; i < gsp_ptx_linker_count(self->linker); i++) {
-        const gsp_ptx_module *other = parts[i].module;
-        symbol = parts[i].is_linked ? gsp_map_get(&other->symbols, name.text, name.length) : NULL;
-        if (symbol && (i < self->part_index || !is_private(other, symbol)))
-            return true;
+        const gsp_ptx_part *part = &gsp_ptx_linker_parts(self->linker)[i];
+        for (size_t k = 0; part->is_linked && k < part->module->function_count; k++)
+            chosen &= offer_name(self, part->module, part->module->functions[k].name);
+        for (size_t k = 0; part->is_linked && k < part->module->variable_count; k++)
+            chosen &= offer_name(self, part->module, part->module->variables[k].name);
     }
-    return false;
+    return chosen;
+}
+
+static bool must_rename(const joiner *self, gsp_token name) {
+    const gsp_ptx_module *own = gsp_ptx_linker_parts(self->linker)[self->part_index].module;
+    const gsp_ptx_symbol *symbol = gsp_map_get(&own->symbols, name.text, name.length);
+    return symbol && is_private(own, symbol) &&
+           gsp_map_get(&self->keepers, name.text, name.length) != own;
 }
 
 static void copy_up_to(joiner *self, const char *end) {
@@ -103,10 +115,11 @@ static void write_heading(const gsp_ptx_linker *linker, gsp_buffer *text) {
 bool gsp_ptx_join(gsp_ptx_linker *linker, gsp_buffer *text, gpuspec_error **err) {
     joiner self = {.linker = linker, .text = text};
     write_heading(linker, text);
-    for (; self.part_index < gsp_ptx_linker_count(linker); self.part_index++) {
+    bool written = choose_keepers(&self) || gsp_fail_memory(err);
+    for (; written && self.part_index < gsp_ptx_linker_count(linker); self.part_index++) {
         const gsp_ptx_part *part = &gsp_ptx_linker_parts(linker)[self.part_index];
-        if (part->is_linked && !write_part(&self, part, err))
-            return false;
+        written = !part->is_linked || write_part(&self, part, err);
     }
-    return gsp_buffer_ok(text, err);
+    gsp_map_free(&self.keepers);
+    return written && gsp_buffer_ok(text, err);
 }

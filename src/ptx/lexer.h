@@ -27,6 +27,7 @@ typedef struct gsp_lexer {
     gsp_ptx_place place;
     gsp_token token;
     unsigned depth;
+    size_t implied_zeros; /* the bytes that initialisers so far have skipped */
     gsp_arena *arena;
     gpuspec_error *error;
 } gsp_lexer;

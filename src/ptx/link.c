@@ -18,6 +18,7 @@ typedef struct resolver {
     declaration **declarations; /* by part; functions, then variables */
     gsp_map definitions;        /* of linked parts, by name */
     gsp_map offers;             /* of the others */
+    gsp_buffer linked;          /* parts, in the order of their linking */
     declaration *unread;
     gsp_buffer problems;
     bool has_undefined;
@@ -134,6 +135,7 @@ static void complain(resolver *self, const char *problem, const declaration *it,
 
 static void link_part(resolver *self, gsp_ptx_part *part) {
     part->is_linked = true;
+    gsp_buffer_append(&self->linked, &part, sizeof(gsp_ptx_part *));
     EACH_DECLARATION(it, self, part) {
         const declaration *known = is_export(it) ? find(&self->definitions, it->name) : NULL;
         if (known && known->linkage == GSP_PTX_VISIBLE && it->linkage == GSP_PTX_VISIBLE)
@@ -143,20 +145,19 @@ static void link_part(resolver *self, gsp_ptx_part *part) {
     }
 }
 
-/* True if it took any. */
-static bool take_wanted_members(resolver *self) {
-    bool took = false;
-    EACH_PART(part, self->linker)
+/* A member that is taken joins the list, and so gets its own turn. */
+static void take_wanted_members(resolver *self) {
+    for (size_t i = 0; i < GSP_BUFFER_COUNT(&self->linked, gsp_ptx_part *); i++) {
+        const gsp_ptx_part *part = ((gsp_ptx_part **)self->linked.data)[i];
         EACH_DECLARATION(it, self, part) {
-            if (!part->is_linked || !is_import(self, it) || find(&self->definitions, it->name))
+            if (!is_import(self, it) || find(&self->definitions, it->name))
                 continue;
             const declaration *offer = find(&self->offers, it->name);
-            if (offer && !offer->part->is_linked) {
+            if (offer && !offer->part->is_linked)
                 link_part(self, offer->part);
-                took = true;
-            }
         }
-    return took;
+    }
+    self->problems.failed |= self->linked.failed;
 }
 
 static bool agrees(const declaration *import, const declaration *definition) {
@@ -236,8 +237,7 @@ static void resolve(resolver *self) {
             if (!part->is_linked && is_export(it) && !find(&self->offers, it->name))
                 put(self, &self->offers, it);
     }
-    while (take_wanted_members(self))
-        continue;
+    take_wanted_members(self);
     check_reachable(self);
 }
 
@@ -255,6 +255,7 @@ bool gsp_ptx_linker_finish(gsp_ptx_linker *linker, gsp_buffer *text, gpuspec_err
         (!self.problems.size || gsp_fail(err, GPUSPEC_ERROR_COMPILE, "%s", self.problems.data));
     gsp_map_free(&self.definitions);
     gsp_map_free(&self.offers);
+    gsp_buffer_free(&self.linked);
     gsp_buffer_free(&self.problems);
     return is_resolved && gsp_ptx_join(linker, text, err);
 }

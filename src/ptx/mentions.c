@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 typedef struct hidden_symbol {
-    const gsp_ptx_symbol *symbol;
+    const char *name;
+    size_t length;
     size_t depth; /* of the scope that declares the same name */
 } hidden_symbol;
 
@@ -15,14 +16,22 @@ typedef struct skimmer {
     gsp_ptx_function *function;
     gsp_buffer *addresses_taken;
     gsp_buffer hidden, mentions;
-    gsp_map mentioned;
+    gsp_map hidden_names, mentioned;
     size_t depth;
 } skimmer;
 
+static const gsp_ptx_symbol *find_visible(const skimmer *self, const char *name, size_t length) {
+    return gsp_map_get(&self->hidden_names, name, length)
+               ? NULL
+               : gsp_map_get(self->symbols, name, length);
+}
+
 static void hide(skimmer *self, const char *name, size_t length) {
-    hidden_symbol hidden = {gsp_map_get(self->symbols, name, length), self->depth};
-    if (hidden.symbol)
-        gsp_buffer_append(&self->hidden, &hidden, sizeof hidden);
+    if (!find_visible(self, name, length))
+        return;
+    gsp_buffer_append(&self->hidden, &(hidden_symbol){name, length, self->depth},
+                      sizeof(hidden_symbol));
+    self->hidden.failed |= !gsp_map_put(&self->hidden_names, name, length, self);
 }
 
 static void hide_all(skimmer *self, const gsp_ptx_variable *variables, size_t count) {
@@ -34,18 +43,11 @@ static void hide_all(skimmer *self, const gsp_ptx_variable *variables, size_t co
 static void leave_scope(skimmer *self) {
     const hidden_symbol *hidden = (const hidden_symbol *)self->hidden.data;
     size_t count = GSP_BUFFER_COUNT(&self->hidden, hidden_symbol);
-    while (count && hidden[count - 1].depth == self->depth)
-        gsp_buffer_truncate(&self->hidden, --count * sizeof *hidden);
+    while (count && hidden[--count].depth == self->depth) {
+        gsp_map_remove(&self->hidden_names, hidden[count].name, hidden[count].length);
+        gsp_buffer_truncate(&self->hidden, count * sizeof *hidden);
+    }
     self->depth--;
-}
-
-static const gsp_ptx_symbol *find_visible(const skimmer *self, const char *name, size_t length) {
-    const gsp_ptx_symbol *symbol = gsp_map_get(self->symbols, name, length);
-    const hidden_symbol *hidden = (const hidden_symbol *)self->hidden.data;
-    for (size_t i = 0; symbol && i < GSP_BUFFER_COUNT(&self->hidden, hidden_symbol); i++)
-        if (hidden[i].symbol == symbol)
-            return NULL;
-    return symbol;
 }
 
 /* True if the name is a function's. */
@@ -128,6 +130,7 @@ void gsp_ptx_skim_body(gsp_lexer *lexer, const gsp_map *symbols, gsp_ptx_functio
     function->mentions =
         gsp_lexer_keep(lexer, &self.mentions, sizeof(gsp_ptx_symbol), &function->mention_count);
     gsp_buffer_free(&self.hidden);
+    gsp_map_free(&self.hidden_names);
     gsp_map_free(&self.mentioned);
 }
 
@@ -169,7 +172,7 @@ bool gsp_ptx_reachable_variables(const gsp_ptx_module *module, const gsp_ptx_fun
                                  bool *reached, gpuspec_error **err) {
     walk self = {module,
                  {reached, calloc(module->function_count, sizeof(bool))},
-                 .unread = calloc(module->symbols.count, sizeof(gsp_ptx_symbol))};
+                 .unread = malloc(module->symbols.count * sizeof(gsp_ptx_symbol))};
     bool ok = self.reached[1] && self.unread;
     for (size_t i = 0; i < module->variable_count; i++)
         reached[i] = false;

@@ -120,16 +120,20 @@ static void parse_function(reader *self, gsp_ptx_linkage linkage) {
         *entry = function;
 }
 
+static bool is_device_function(const reader *self, const gsp_ptx_symbol *symbol) {
+    return symbol && symbol->is_function && !function_at(self, symbol->index)->is_kernel;
+}
+
 static void parse_alias(reader *self) {
     gsp_lexer *lexer = &self->lexer;
     const gsp_ptx_symbol *alias = gsp_ptx_find(self->module, gsp_lexer_name(lexer));
     gsp_lexer_expect(lexer, ",");
     const char *name = gsp_lexer_name(lexer);
     const gsp_ptx_symbol *original = gsp_ptx_find(self->module, name);
-    if (alias && alias->is_function && original && original->is_function)
+    if (is_device_function(self, alias) && is_device_function(self, original))
         function_at(self, alias->index)->alias_of = name;
     else
-        gsp_lexer_fail(lexer, ".alias takes two declared functions");
+        gsp_lexer_fail(lexer, ".alias takes two declared functions, and no kernel");
     gsp_lexer_expect(lexer, ";");
 }
 
@@ -217,6 +221,17 @@ static void mark_addresses_taken(reader *self) {
     }
 }
 
+/* Of two with one number, the first counts. */
+static void index_files(reader *self) {
+    gsp_ptx_module *module = self->module;
+    for (size_t i = module->file_count; i-- > 0;) {
+        const gsp_ptx_file *file = &module->files[i];
+        if (!gsp_map_put(&module->file_names, &file->number, sizeof file->number,
+                         (void *)file->name))
+            gsp_lexer_fail_memory(&self->lexer);
+    }
+}
+
 gsp_ptx_module *gsp_ptx_read(const char *text, size_t size, gpuspec_error **err) {
     if (gsp_failed(err))
         return NULL;
@@ -244,6 +259,7 @@ gsp_ptx_module *gsp_ptx_read(const char *text, size_t size, gpuspec_error **err)
     module->variables =
         gsp_lexer_keep(lexer, &self.variables, sizeof(gsp_ptx_variable), &module->variable_count);
     module->files = gsp_lexer_keep(lexer, &self.files, sizeof(gsp_ptx_file), &module->file_count);
+    index_files(&self);
     if (gsp_lexer_finish(lexer, err))
         return module;
     gsp_ptx_free(module);
@@ -254,6 +270,7 @@ void gsp_ptx_free(gsp_ptx_module *module) {
     if (!module)
         return;
     gsp_map_free(&module->symbols);
+    gsp_map_free(&module->file_names);
     gsp_arena_free(&module->arena);
     free(module);
 }

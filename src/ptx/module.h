@@ -96,6 +96,7 @@ typedef struct gsp_ptx_module {
     const gsp_ptx_file *files; /* from .file */
     size_t function_count, variable_count, file_count;
     gsp_map symbols;
+    gsp_map file_names; /* by number */
     gsp_arena arena;
 } gsp_ptx_module;
 

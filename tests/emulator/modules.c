@@ -142,3 +142,32 @@ TEST_EACH(bad_image_is_explained, bad_images) {
     ASSERT_CONTAINS(refusal_of(bad_images[row].image, bad_images[row].result), bad_images[row].log);
     SUCCEEDS(cuCtxSynchronize());
 }
+
+/* `early` is needed again in the next round, so `late` must not take its place. */
+TEST(registers_keep_their_values_through_thousands_of_branches) {
+    enum { BRANCHES = 3000, ROUNDS = 3 };
+    gsp_buffer text = {0};
+    gsp_buffer_printf(&text,
+                      PTX_HEADING
+                      ".entry k(.param .u64 out) {\n"
+                      ".reg .b32 %%r<%d>, sum, early, late, round; .reg .b64 a; .reg .pred p;\n"
+                      "ld.param.u64 a, [out]; ld.global.u32 sum, [a]; mov.b32 round, sum;\n"
+                      "add.u32 early, sum, 7;\n"
+                      "again: setp.lt.u32 p, round, %d;\n",
+                      BRANCHES, ROUNDS);
+    for (int i = 0; i < BRANCHES; i++)
+        gsp_buffer_printf(&text, "@p add.u32 %%r%d, round, %d;\n", i, i);
+    gsp_buffer_puts(&text, "add.u32 sum, sum, early;\n");
+    for (int i = 0; i < BRANCHES; i++)
+        gsp_buffer_printf(&text, "@p add.u32 sum, sum, %%r%d;\n", i);
+    gsp_buffer_printf(&text,
+                      "add.u32 late, round, 1; setp.lt.u32 p, late, %d; @p mov.b32 round, late;\n"
+                      "@p bra again; st.global.u32 [a], sum; }\n",
+                      ROUNDS);
+    start_emulator();
+    CUdeviceptr out = allocate_zeroed(4);
+    SUCCEEDS(run_on(find_kernel(load_image(text.data), "k"), 1, 1, out));
+    ck_assert_uint_eq(read_word(out), ROUNDS * (7 + BRANCHES * (BRANCHES - 1) / 2) +
+                                          BRANCHES * ROUNDS * (ROUNDS - 1) / 2);
+    gsp_buffer_free(&text);
+}

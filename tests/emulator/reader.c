@@ -106,6 +106,7 @@ static const struct {
     {PTX_HEADING ".global .u32 f; .func f();", "both a function and a variable"},
     {PTX_HEADING ".global .u8 v[2] = {1, 2, 3};", "more than 2 elements"},
     {PTX_HEADING ".global .u64 v[1 << 40][1 << 40];", "too large"},
+    {PTX_HEADING ".func f() {} .entry k() {} .alias k, f;", "and no kernel"},
     {PTX_HEADING ".global .align 3 .u8 v;", "not a power of two"},
     {PTX_HEADING ".global .u32 v = 1 / 0;", "zero"},
     {PTX_HEADING ".entry k() { ret;", "no closing `}`"},

@@ -78,10 +78,8 @@ void gsp_decode_indexed_branch(gsp_decoder *d) {
 static void move_register_parameters(gsp_decoder *d, bool results) {
     const gsp_signature *signature = &d->function.routine->signature;
     size_t index = signature->count;
-    for (const gsp_binding *binding = d->function.newest; binding && index;
-         binding = binding->older)
-        if (!binding->statement && (--index < signature->result_count) == results &&
-            binding->space == GSP_PTX_REG)
+    for (const gsp_binding *binding = d->function.last_parameter; binding; binding = binding->older)
+        if ((--index < signature->result_count) == results && binding->space == GSP_PTX_REG)
             gsp_decode_spill(d, binding->number, signature->slots[index], results);
 }
 

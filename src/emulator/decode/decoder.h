@@ -53,6 +53,7 @@ typedef struct gsp_binding {
     const gsp_ptx_variable *variable;   /* NULL for a label or a list of them */
     gsp_ptx_space space;                /* where the variable really is */
     uint32_t number;                    /* its first value, its offset or its label */
+    gsp_value *pages;                   /* of a range of registers: the first value of each, or 0 */
     const char *name;
     unsigned depth;
     struct gsp_binding *hidden, *older;
@@ -64,7 +65,8 @@ typedef struct gsp_function_state {
     gsp_arena arena;
     gsp_buffer nodes, values;
     gsp_map names, ranges;
-    gsp_binding *newest;
+    gsp_binding *newest, *last_parameter;
+    size_t register_count;
     unsigned depth;
     gsp_label label_count;
     uint32_t local_top;
@@ -78,6 +80,8 @@ typedef struct gsp_decoder {
     gsp_arena scratch;
     gpuspec_error *error;
     gsp_buffer wanted; /* routines, in the order of their numbers */
+    gsp_map routines;  /* the same, by address */
+    bool wants_all_pointed_to;
     gsp_buffer shared; /* segments */
     gsp_map shared_addresses;
     gsp_buffer prologues[GSP_FRAME_BANK];
@@ -159,6 +163,8 @@ void gsp_scope_declare(gsp_decoder *d, const gsp_ptx_statement *declaration);
 const gsp_binding *gsp_scope_find(const gsp_decoder *d, const char *name, unsigned *index);
 gsp_label gsp_scope_label(const gsp_decoder *d, const gsp_ptx_statement *label);
 uint32_t gsp_scope_reserve_local(gsp_decoder *d, size_t size, size_t alignment);
+/* The first value of a register; `index` is as gsp_scope_find gave it. */
+gsp_value gsp_scope_register(gsp_decoder *d, const gsp_binding *binding, unsigned index);
 /* A register is one value, or several if it is a vector or has 128 bits. */
 unsigned gsp_register_parts(const gsp_ptx_variable *variable);
 

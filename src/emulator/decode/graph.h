@@ -22,6 +22,7 @@ struct gsp_basic_block {
     const gsp_basic_block *marked_by;
     /* For placing values. */
     uint32_t first_position, last_position;
+    uint32_t loop_start, loop_end; /* the positions around all the loops that it is within */
     gsp_value defines, needs;
     uint32_t first_step;
 };

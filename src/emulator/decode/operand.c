@@ -48,7 +48,7 @@ static found_register find_register(gsp_decoder *d, const gsp_ptx_operand *opera
                         *operand->selector ? "." : "", operand->selector);
         part = 0;
     }
-    return (found_register){binding->number + index * parts + (unsigned)GSP_MAX(part, 0),
+    return (found_register){gsp_scope_register(d, binding, index) + (unsigned)GSP_MAX(part, 0),
                             GSP_MIN(binding->variable->type->size, 8)};
 }
 

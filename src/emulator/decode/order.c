@@ -5,7 +5,8 @@
 typedef struct builder {
     gsp_decoder *d;
     gsp_basic_block *blocks, **by_label, **stack;
-    size_t count;
+    gsp_basic_block **reached; /* in the order of the depth-first search */
+    size_t count, reached_count;
 } builder;
 
 static void *allocate(builder *self, size_t count, size_t size) {
@@ -57,6 +58,7 @@ static void add_predecessor(builder *self, gsp_basic_block *block, gsp_basic_blo
 
 static void enter(builder *self, gsp_basic_block *block, uint32_t time) {
     block->entered = time;
+    self->reached[self->reached_count++] = block;
     for (size_t i = 0; i < 2 && block->successors[i]; i++) {
         block->successors[i] = skip_empty(block->successors[i]);
         add_predecessor(self, block->successors[i], block);
@@ -100,35 +102,59 @@ static void deepen_loop(builder *self, gsp_basic_block *header) {
     }
 }
 
+/* Outer loops come first. A machine of many states looks like as many loops inside each other, and
+ * past some depth their order is not worth a walk for each. */
 static void count_forward_edges(builder *self, gsp_basic_block *block) {
+    enum { DEEPEST_ORDERED_LOOP = 64 };
     bool is_header = false;
     for (gsp_edge *edge = block->predecessors; edge; edge = edge->next) {
         bool goes_back = descends_from(edge->from, block);
         is_header |= goes_back;
         block->unplaced_predecessors += !goes_back;
     }
-    if (is_header)
+    if (is_header && block->loop_depth < DEEPEST_ORDERED_LOOP)
         deepen_loop(self, block);
 }
 
 /* Of the blocks whose predecessors are all placed, the deepest in loops goes next, and among those
  * the first in the text. */
+static bool goes_before(const gsp_basic_block *a, const gsp_basic_block *b) {
+    return a->loop_depth != b->loop_depth ? a->loop_depth > b->loop_depth : a < b;
+}
+
+typedef struct heap {
+    gsp_basic_block **blocks;
+    size_t count;
+} heap;
+
+static void heap_add(heap *ready, gsp_basic_block *block) {
+    size_t at = ready->count++;
+    for (; at && goes_before(block, ready->blocks[(at - 1) / 2]); at = (at - 1) / 2)
+        ready->blocks[at] = ready->blocks[(at - 1) / 2];
+    ready->blocks[at] = block;
+}
+
+static gsp_basic_block *heap_take(heap *ready) {
+    gsp_basic_block **blocks = ready->blocks, *first = blocks[0], *last = blocks[--ready->count];
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < ready->count; at = child) {
+        child += child + 1 < ready->count && goes_before(blocks[child + 1], blocks[child]);
+        if (goes_before(last, blocks[child]))
+            break;
+        blocks[at] = blocks[child];
+    }
+    blocks[at] = last;
+    return first;
+}
+
 static void sort_topologically(builder *self, gsp_graph *graph) {
-    gsp_basic_block **ready = self->stack;
-    size_t ready_count = 0;
-    for (ready[ready_count++] = self->blocks; ready_count;) {
-        size_t best = 0;
-        for (size_t i = 1; i < ready_count; i++)
-            if (ready[i]->loop_depth != ready[best]->loop_depth
-                    ? ready[i]->loop_depth > ready[best]->loop_depth
-                    : ready[i] < ready[best])
-                best = i;
-        gsp_basic_block *block = graph->order[graph->count++] = ready[best];
-        ready[best] = ready[--ready_count];
+    heap ready = {self->stack, 0};
+    for (heap_add(&ready, self->blocks); ready.count;) {
+        gsp_basic_block *block = graph->order[graph->count++] = heap_take(&ready);
         for (size_t i = 0; i < 2 && block->successors[i]; i++) {
             gsp_basic_block *next = block->successors[i];
             if (!descends_from(block, next) && --next->unplaced_predecessors == 0)
-                ready[ready_count++] = next;
+                heap_add(&ready, next);
         }
     }
 }
@@ -140,13 +166,14 @@ bool gsp_graph_build(gsp_decoder *d, gsp_graph *graph) {
     self.blocks = allocate(&self, self.count, sizeof *self.blocks);
     self.by_label = allocate(&self, d->function.label_count, sizeof(gsp_basic_block *));
     self.stack = allocate(&self, self.count, sizeof(gsp_basic_block *));
+    self.reached = allocate(&self, self.count, sizeof(gsp_basic_block *));
     *graph = (gsp_graph){allocate(&self, self.count, sizeof(gsp_basic_block *)), 0};
     if (d->error)
         return false;
     split_into_blocks(&self);
     search_depth_first(&self);
-    for (size_t i = 0; i < self.count; i++)
-        count_forward_edges(&self, &self.blocks[i]);
+    for (size_t i = 0; i < self.reached_count; i++)
+        count_forward_edges(&self, self.reached[i]);
     if (!d->error)
         sort_topologically(&self, graph);
     return !d->error;

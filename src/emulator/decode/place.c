@@ -75,25 +75,51 @@ static void include(lifetime *life, uint32_t position) {
     life->end = GSP_MAX(life->end, position);
 }
 
-/* Walks back from each block that needs the value to those that define it. */
+/* Joins blocks into runs that no edge back leaves, so that no path returns to an earlier run. */
+static void find_outer_loops(const gsp_graph *graph) {
+    uint32_t start = 0, end = 0;
+    for (size_t i = 0; i < graph->count; i++) {
+        gsp_basic_block *block = graph->order[i];
+        if (block->first_position > end)
+            start = block->first_position;
+        end = GSP_MAX(end, block->last_position);
+        for (const gsp_edge *edge = block->predecessors; edge; edge = edge->next)
+            end = GSP_MAX(end, edge->from->last_position);
+        block->loop_start = start;
+        block->loop_end = end;
+    }
+    for (size_t i = graph->count; i-- > 1;)
+        if (graph->order[i - 1]->loop_start == graph->order[i]->loop_start)
+            graph->order[i - 1]->loop_end = graph->order[i]->loop_end;
+}
+
+/* Walks back from each block that needs the value to those that define it. Long walks for many
+ * values would take quadratic time, so one is cut short: the value then lives through all the
+ * loops that it occurs in. */
 static void stretch(placer *self, gsp_value value) {
+    enum { LONGEST_WALK = 1000 };
     lifetime *life = &self->lives[value];
-    size_t depth = 0;
+    size_t depth = 0, walked = 0;
     for (const occurrence *at = life->first; at; at = at->next) {
         *(at->is_definition ? &at->block->defines : &at->block->needs) = value;
         if (!at->is_definition)
             self->stack[depth++] = at->block;
     }
-    while (depth) {
+    while (depth && walked < LONGEST_WALK) {
         const gsp_basic_block *block = self->stack[--depth];
         include(life, block->first_position);
-        for (const gsp_edge *edge = block->predecessors; edge; edge = edge->next) {
+        for (const gsp_edge *edge = block->predecessors; edge && walked < LONGEST_WALK;
+             edge = edge->next, walked++) {
             include(life, edge->from->last_position);
             if (edge->from->defines != value && edge->from->needs != value) {
                 edge->from->needs = value;
                 self->stack[depth++] = edge->from;
             }
         }
+    }
+    if (walked == LONGEST_WALK) {
+        include(life, life->first->block->loop_start);
+        include(life, life->last->block->loop_end);
     }
 }
 
@@ -130,6 +156,7 @@ bool gsp_graph_place(gsp_decoder *d, const gsp_graph *graph) {
     gsp_value *ending = allocate(&self, self.position, sizeof *ending);
     if (d->error)
         return false;
+    find_outer_loops(graph);
     for (gsp_value value = 1; value <= value_count; value++) {
         lifetime *life = &self.lives[value];
         if (!life->first)

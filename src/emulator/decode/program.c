@@ -2,6 +2,8 @@
 #include "emulator/decode/graph.h"
 #include "emulator/run/service.h"
 
+#include <stdlib.h>
+
 enum { LEAST_STACK_ALIGNMENT = 16, SHARED_ALIGNMENT = 16 };
 
 static uint32_t add_shared_segment(gsp_decoder *d, gsp_segment segment) {
@@ -68,11 +70,12 @@ static void fail_undefined(gsp_decoder *d, const char *name) {
 
 const gsp_routine *gsp_decode_want(gsp_decoder *d, const gsp_ptx_function *function) {
     const gsp_unit *unit = d->unit;
-    size_t index = (gsp_unit_function_address(unit, function) - unit->first_function_address) /
-                   GSP_FUNCTION_SPACING;
-    if (d->program->routines[index])
-        return d->program->routines[index];
-    function = &unit->ptx->functions[index];
+    uint64_t address = gsp_unit_function_address(unit, function);
+    const gsp_routine *known = gsp_map_get(&d->routines, &address, sizeof address);
+    if (known)
+        return known;
+    function =
+        &unit->ptx->functions[(address - unit->first_function_address) / GSP_FUNCTION_SPACING];
     const gsp_service *service = function->is_defined ? NULL : gsp_service_find(function->name);
     if (!function->is_defined && !service)
         fail_undefined(d, function->name);
@@ -81,20 +84,23 @@ const gsp_routine *gsp_decode_want(gsp_decoder *d, const gsp_ptx_function *funct
     gsp_routine *routine = gsp_decode_allocate(d, d->arena, 1, sizeof *routine);
     if (d->error)
         return NULL;
-    *routine = (gsp_routine){function, service, .number = d->program->routine_count++,
-                             .local_alignment = LEAST_STACK_ALIGNMENT};
+    *routine =
+        (gsp_routine){function, service, .address = address, .number = d->program->routine_count++,
+                      .local_alignment = LEAST_STACK_ALIGNMENT};
     *(function->is_kernel ? &d->program->parameter_bytes : &routine->local_bytes) =
         lay_out_signature(d, routine);
     d->program->uses_heap |= service && service->uses_heap;
-    d->program->routines[index] = routine;
     gsp_buffer_append(&d->wanted, &routine, sizeof(gsp_routine *));
-    if (d->wanted.failed)
+    if (d->wanted.failed || !gsp_map_put(&d->routines, &routine->address, sizeof address, routine))
         gsp_decode_fail_memory(d);
     return d->error ? NULL : routine;
 }
 
 void gsp_decode_want_all_pointed_to(gsp_decoder *d) {
     const gsp_ptx_module *ptx = d->unit->ptx;
+    if (d->wants_all_pointed_to)
+        return;
+    d->wants_all_pointed_to = true;
     for (const gsp_ptx_function *at = ptx->functions; at < ptx->functions + ptx->function_count;
          at++)
         if (at->address_taken && !at->is_kernel &&
@@ -145,21 +151,26 @@ static void decode_routine(gsp_decoder *d, gsp_routine *routine) {
 static void start_program(gsp_decoder *d, const gsp_ptx_function *kernel) {
     const gsp_unit *unit = d->unit;
     gsp_emu_program *program = d->program;
-    *program = (gsp_emu_program){.function_count = unit->ptx->function_count,
-                                 .first_function_address = unit->first_function_address,
-                                 .constants = unit->constants,
-                                 .constant_count = unit->constant_count};
+    *program =
+        (gsp_emu_program){.constants = unit->constants, .constant_count = unit->constant_count};
     /* Location 0 is where handlers look for the operands that they do not have. */
     gsp_bank_reserve(&program->bank_bytes[GSP_LAUNCH_BANK], GSP_LAUNCH_BANK, GSP_WIDE);
     add_shared_segment(d, (gsp_segment){0});
     add_shared_segment(d, (gsp_segment){.name = "dynamic shared memory"});
     add_shared_segment(d, (gsp_segment){.name = "reserved shared memory"});
-    program->routines = gsp_decode_allocate(d, d->arena, program->function_count, sizeof(void *));
-    if (program->routines)
-        program->kernel = gsp_decode_want(d, kernel);
+    program->kernel = gsp_decode_want(d, kernel);
+}
+
+static int compare_addresses(const void *first, const void *second) {
+    const gsp_routine *const *a = first, *const *b = second;
+    return ((*a)->address > (*b)->address) - ((*a)->address < (*b)->address);
 }
 
 static void finish_program(gsp_decoder *d) {
+    if (d->wanted.size)
+        qsort(d->wanted.data, GSP_BUFFER_COUNT(&d->wanted, gsp_routine *), sizeof(gsp_routine *),
+              compare_addresses);
+    d->program->routines = gsp_arena_take(d->arena, &d->wanted);
     for (size_t bank = 0; bank < GSP_FRAME_BANK; bank++) {
         gsp_buffer_append(&d->prologues[bank], &(gsp_step){.run = gsp_run_stop}, sizeof(gsp_step));
         d->program->prologues[bank] = gsp_arena_take(d->arena, &d->prologues[bank]);
@@ -184,7 +195,7 @@ const gsp_emu_program *gsp_decode_kernel(const gsp_unit *unit, const gsp_ptx_fun
             decode_routine(&d, routine);
     }
     finish_program(&d);
-    gsp_buffer_free(&d.wanted);
+    gsp_map_free(&d.routines);
     gsp_map_free(&d.shared_addresses);
     gsp_map_free(&d.hoisted);
     gsp_arena_free(&d.scratch);

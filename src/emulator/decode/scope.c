@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_VALUES = 1 << 22, LONGEST_INDEX = 9 };
+enum { MOST_REGISTERS = 1 << 22, PAGE_REGISTERS = 256, LONGEST_INDEX = 9 };
 
 static gsp_map *map_for(gsp_function_state *function, const gsp_ptx_variable *variable) {
     return variable && variable->range ? &function->ranges : &function->names;
@@ -31,16 +31,38 @@ unsigned gsp_register_parts(const gsp_ptx_variable *variable) {
     return variable->vector * (variable->type->size > 8 ? 2 : 1);
 }
 
-static gsp_value new_registers(gsp_decoder *d, const gsp_ptx_variable *variable) {
-    size_t count = (size_t)GSP_MAX(variable->range, 1) * gsp_register_parts(variable);
+static gsp_value new_values(gsp_decoder *d, const gsp_ptx_variable *variable, unsigned registers) {
     size_t before = GSP_BUFFER_COUNT(&d->function.values, gsp_value_info);
-    if (variable->is_array || variable->has_initializer)
-        gsp_decode_fail(d, "a register can have no dimension and no initialiser");
-    if (before + count > MOST_VALUES)
-        gsp_decode_fail(d, "a function can have at most %d registers", MOST_VALUES);
-    for (size_t i = 0; i < count && !d->error; i++)
+    for (unsigned i = 0; i < registers * gsp_register_parts(variable) && !d->error; i++)
         gsp_value_at(d, gsp_value_new(d, gsp_type_width(variable->type)))->is_fresh = false;
     return (gsp_value)before + 1;
+}
+
+/* A range gets its values a page at a time, as they are used, so a generous one costs little. */
+static void declare_registers(gsp_decoder *d, gsp_binding *binding) {
+    const gsp_ptx_variable *variable = binding->variable;
+    d->function.register_count +=
+        (size_t)GSP_MAX(variable->range, 1) * gsp_register_parts(variable);
+    if (variable->is_array || variable->has_initializer)
+        gsp_decode_fail(d, "a register can have no dimension and no initialiser");
+    else if (d->function.register_count > MOST_REGISTERS)
+        gsp_decode_fail(d, "a function can have at most %d registers", MOST_REGISTERS);
+    else if (!variable->range)
+        binding->number = new_values(d, variable, 1);
+    else
+        binding->pages = gsp_decode_allocate(
+            d, &d->function.arena, variable->range / PAGE_REGISTERS + 1, sizeof(gsp_value));
+}
+
+gsp_value gsp_scope_register(gsp_decoder *d, const gsp_binding *binding, unsigned index) {
+    if (!binding->pages)
+        return binding->number;
+    const gsp_ptx_variable *variable = binding->variable;
+    unsigned place = index % PAGE_REGISTERS, from_page_on = variable->range - (index - place);
+    gsp_value *first = &binding->pages[index / PAGE_REGISTERS];
+    if (!*first)
+        *first = new_values(d, variable, GSP_MIN(from_page_on, PAGE_REGISTERS));
+    return *first + place * gsp_register_parts(variable);
 }
 
 uint32_t gsp_scope_reserve_local(gsp_decoder *d, size_t size, size_t alignment) {
@@ -63,7 +85,7 @@ void gsp_scope_declare(gsp_decoder *d, const gsp_ptx_statement *declaration) {
     if (variable->linkage == GSP_PTX_EXTERN && gsp_ptx_find(d->unit->ptx, variable->name))
         return;
     if (variable->space == GSP_PTX_REG) {
-        binding.number = new_registers(d, variable);
+        declare_registers(d, &binding);
     } else if (variable->range) {
         gsp_decode_refuse(d, "ranges of variables that are not registers");
     } else if (variable->space == GSP_PTX_LOCAL || variable->space == GSP_PTX_PARAM) {
@@ -81,13 +103,14 @@ void gsp_scope_bind_parameters(gsp_decoder *d) {
         gsp_binding binding = {NULL, variable, function->is_kernel ? GSP_PTX_PARAM : GSP_PTX_LOCAL,
                                routine->signature.slots[i].offset, .name = variable->name};
         if (variable->space == GSP_PTX_REG) {
-            if (function->is_kernel || gsp_register_parts(variable) > 1)
+            if (function->is_kernel || variable->range || gsp_register_parts(variable) > 1)
                 gsp_decode_fail(d, "%s must be a .param", variable->name);
             binding.space = GSP_PTX_REG;
-            binding.number = new_registers(d, variable);
+            declare_registers(d, &binding);
         }
         bind(d, binding);
     }
+    d->function.last_parameter = d->function.newest;
     d->function.local_top = routine->local_bytes;
 }
 

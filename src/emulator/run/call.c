@@ -3,6 +3,7 @@
 #include "emulator/run/service.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { DEEPEST_CALL = 4096 };
 
@@ -112,15 +113,17 @@ static void pass_values(const gsp_warp *warp, const gsp_frame *callee, bool resu
     }
 }
 
+static int compare_address(const void *address, const void *routine) {
+    uint64_t a = *(const uint64_t *)address, b = (*(const gsp_routine *const *)routine)->address;
+    return (a > b) - (a < b);
+}
+
 static const gsp_routine *find_callee(gsp_warp *warp, const gsp_step *step, uint64_t address) {
     const gsp_emu_program *program = gsp_warp_request(warp)->program;
     const gsp_signature *given = step->detail->data;
-    uint64_t offset = address - program->first_function_address;
-    uint64_t index = offset / GSP_FUNCTION_SPACING;
-    const gsp_routine *callee =
-        offset % GSP_FUNCTION_SPACING == 0 && index < program->function_count
-            ? program->routines[index]
-            : NULL;
+    const gsp_routine **found = bsearch(&address, program->routines, program->routine_count,
+                                        sizeof(gsp_routine *), compare_address);
+    const gsp_routine *callee = found ? *found : NULL;
     unsigned lane = gsp_first_lane(warp->active);
     if (!callee || callee == program->kernel)
         gsp_warp_fault(warp, step, lane, CUDA_ERROR_INVALID_PC,
