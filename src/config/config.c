@@ -6,6 +6,7 @@
 #include "config/fields.h"
 #include "config/json.h"
 #include "config/number.h"
+#include "config/size_limit.h"
 
 #include <stdlib.h>
 
@@ -37,12 +38,35 @@ static bool add_record(gpuspec_config *config, gsp_arena *scratch, const gsp_val
     return copied;
 }
 
+/* Nothing is replaced, so the rest of the config need not be copied. */
+static bool add_new_name(gpuspec_config *config, const gsp_value *item, gpuspec_error **err) {
+    gsp_arena *arena = &config->arena;
+    size_t count = config->record.count, room = config->room ? config->room : count + 1;
+    gsp_value copy = gsp_value_copy(arena, item);
+    gsp_value *items = config->room ? (gsp_value *)config->record.items
+                                    : gsp_arena_alloc(arena, count + room, sizeof *items);
+    if (!items || arena->failed) {
+        arena->failed = false;
+        return gsp_fail_memory(err);
+    }
+    if (count && !config->room)
+        memcpy(items, config->record.items, count * sizeof *items);
+    size_t place = gsp_value_place(&config->record, item->name, strlen(item->name));
+    memmove(items + place + 1, items + place, (count - place) * sizeof *items);
+    items[place] = copy;
+    config->record = (gsp_value){.kind = GSP_RECORD, .count = count + 1, .items = items};
+    config->room = room - 1;
+    return true;
+}
+
 static bool set_value(gpuspec_config *config, const char *name, gsp_value value,
                       gpuspec_error **err) {
     gsp_arena scratch = {0};
     bool set = GSP_GIVEN(config, err) && GSP_GIVEN(name, err) &&
                gsp_value_wrap(&scratch, name, &value, err) &&
-               add_record(config, &scratch, &value, err);
+               (gsp_value_find(&config->record, value.items->name)
+                    ? add_record(config, &scratch, &value, err)
+                    : add_new_name(config, value.items, err));
     gsp_arena_free(&scratch);
     return set;
 }
@@ -144,7 +168,9 @@ bool gpuspec_config_add_json(gpuspec_config *config, const char *json, gpuspec_e
 bool gpuspec_config_add_file(gpuspec_config *config, const char *path, gpuspec_error **err) {
     gsp_arena scratch = {0};
     return GSP_GIVEN(config, err) && GSP_GIVEN(path, err) &&
-           add_text(config, &scratch, gsp_text_read(&scratch, path, err), path, err);
+           add_text(config, &scratch,
+                    gsp_text_read_up_to(&scratch, path, GSP_LARGEST_JSON, "a config", err), path,
+                    err);
 }
 
 bool gpuspec_config_get(const gpuspec_config *config, const char *name, gpuspec_type type,

@@ -8,6 +8,7 @@
 struct gpuspec_config {
     gsp_value record;
     gsp_arena arena;
+    size_t room; /* for more items after the record's */
 };
 
 #endif

@@ -88,7 +88,7 @@ static inline bool locate(const gpuspec_field *field, const char *config, span *
                           gpuspec_error **err) {
     at->data = config + field->data.offset;
     if (field->layout >= GPUSPEC_POINTED_)
-        memcpy(&at->data, at->data, sizeof at->data);
+        memcpy(&at->data, config + field->data.offset, sizeof(const char *));
     int64_t count = field->layout >= GPUSPEC_COUNTED_ ? integer_at(&field->count, config, 0)
                                                       : (int64_t)field->capacity;
     at->ndim = field->layout == GPUSPEC_SINGLE_ ? 0 : field->columns ? 2 : 1;

@@ -3,6 +3,7 @@
 #include "base/neutral.h"
 #include "base/text.h"
 #include "config/number.h"
+#include "config/size_limit.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -82,8 +83,7 @@ static bool convert_object(gsp_arena *arena, const json_t *json, int depth, gsp_
 static bool convert(gsp_arena *arena, const json_t *json, int depth, gsp_value *value,
                     gpuspec_error **err) {
     if (depth > GSP_DEEPEST_VALUE)
-        return gsp_fail(err, GPUSPEC_ERROR_LIMIT, "values nest more than %d deep",
-                        GSP_DEEPEST_VALUE);
+        return gsp_fail_too_deep(err);
     switch (json_typeof(json)) {
     case JSON_OBJECT: return convert_object(arena, json, depth, value, err);
     case JSON_ARRAY: return convert_array(arena, json, depth, value, err);
@@ -108,6 +108,10 @@ bool gsp_json_to_value(gsp_arena *arena, const json_t *json, gsp_value *value,
     return convert(arena, json, 0, value, err);
 }
 
+bool gsp_json_to_record(gsp_arena *arena, const json_t *json, gsp_value *record) {
+    return gsp_json_to_value(arena, json, record, NULL) && record->kind == GSP_RECORD;
+}
+
 json_t *gsp_json_load(const char *text, json_error_t *problem) {
     gsp_neutral outer = gsp_neutral_enter();
     json_t *json = json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, problem);
@@ -115,18 +119,47 @@ json_t *gsp_json_load(const char *text, json_error_t *problem) {
     return json;
 }
 
+/* Jansson names the token that it met; for common slips, this names the cause. */
+static const char *hint_for(const json_error_t *problem, const char *text) {
+    size_t end = GSP_MIN((size_t)problem->position, strlen(text)), before = end ? end - 1 : 0;
+    char last = text[before];
+    while (before && gsp_is_space(text[before - 1]))
+        before--;
+    if (json_error_code(problem) == json_error_invalid_utf8)
+        return "; save it as UTF-8";
+    if ((last == '}' || last == ']') && before && text[before - 1] == ',')
+        return "; JSON allows no comma after the last item";
+    if (last == '/' || last == '#')
+        return "; JSON has no comments";
+    if (last == '\'' || strstr(problem->text, "near '\xe2\x80\x9c"))
+        return "; JSON's strings are in plain double quotes";
+    return "";
+}
+
+static bool refuse_syntax(const json_error_t *problem, const char *text, const char *name,
+                          gpuspec_error **err) {
+    if (json_error_code(problem) == json_error_stack_overflow)
+        gsp_fail_too_deep(err);
+    else
+        gpuspec_error_set(err, GPUSPEC_ERROR_CONFIG, "%s%s", problem->text,
+                          hint_for(problem, text));
+    gsp_error_prefix(err, "%s:%d: ", name, problem->line);
+    return false;
+}
+
 bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_value *value,
                     gpuspec_error **err) {
     if (!*gsp_skip_spaces(text))
         return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s is empty; a config with no names is {}",
                         name);
+    if (gsp_failed(err) || !gsp_check_size(name, strlen(text), GSP_LARGEST_JSON, "a config", err))
+        return false;
     gsp_buffer tagged = {0};
     json_error_t problem;
     tag_numbers(text, &tagged);
     json_t *json = gsp_json_load(gsp_buffer_text(&tagged), &problem);
-    bool parsed =
-        gsp_buffer_ok(&tagged, err) && (json || gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s:%d: %s",
-                                                         name, problem.line, problem.text));
+    bool parsed = gsp_buffer_ok(&tagged, err) &&
+                  (json || refuse_syntax(&problem, gsp_buffer_text(&tagged), name, err));
     if (parsed && !(parsed = gsp_json_to_value(arena, json, value, err)))
         gsp_error_prefix(err, "%s: ", name);
     json_decref(json);

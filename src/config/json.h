@@ -7,12 +7,17 @@
 
 #include <jansson.h>
 
+/* Of a config's text. Jansson takes many times that much memory. */
+enum { GSP_LARGEST_JSON = 64 << 20 };
+
 /* Plain JSON, in any locale. `problem` may be NULL. */
 json_t *gsp_json_load(const char *text, json_error_t *problem);
 /* `name` is for messages. */
 bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_value *value,
                     gpuspec_error **err);
 bool gsp_json_to_value(gsp_arena *arena, const json_t *json, gsp_value *value, gpuspec_error **err);
+/* For stored files: false unless it is a config. */
+bool gsp_json_to_record(gsp_arena *arena, const json_t *json, gsp_value *record);
 /* NULL if memory runs out, or a string is not UTF-8. */
 json_t *gsp_json_from_value(const gsp_value *value);
 /* Appends one line, and takes `json` over. NULL fails the buffer. */

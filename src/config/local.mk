@@ -5,5 +5,6 @@ libinternal_la_SOURCES += \
 	src/config/json.c src/config/json.h \
 	src/config/number.c src/config/number.h \
 	src/config/shape.h \
+	src/config/size_limit.c src/config/size_limit.h \
 	src/config/target.c src/config/target.h \
 	src/config/value.c src/config/value.h

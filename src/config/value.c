@@ -27,23 +27,30 @@ gsp_value gsp_value_record(gsp_value *items, size_t count) {
     return (gsp_value){.kind = GSP_RECORD, .count = count, .items = items};
 }
 
+size_t gsp_value_place(const gsp_value *record, const char *name, size_t length) {
+    size_t low = 0;
+    for (size_t high = record->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strncmp(record->items[middle].name, name, length) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static const gsp_value *find_item(const gsp_value *value, const char *name, size_t length) {
     if (value->kind == GSP_LIST) {
         char *end;
         size_t index = strtoul(name, &end, 10);
         return length && end == name + length && index < value->count ? &value->items[index] : NULL;
     }
-    for (size_t low = 0, high = value->kind == GSP_RECORD ? value->count : 0; low < high;) {
-        size_t middle = (low + high) / 2;
-        int order = strncmp(value->items[middle].name, name, length);
-        if (order == 0 && !value->items[middle].name[length])
-            return &value->items[middle];
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return NULL;
+    if (value->kind != GSP_RECORD)
+        return NULL;
+    size_t place = gsp_value_place(value, name, length);
+    const char *found = place < value->count ? value->items[place].name : NULL;
+    return found && strncmp(found, name, length) == 0 && !found[length] ? &value->items[place]
+                                                                        : NULL;
 }
 
 const gsp_value *gsp_value_find(const gsp_value *value, const char *path) {
@@ -84,12 +91,27 @@ gsp_value gsp_value_merge(gsp_arena *arena, const gsp_value *under, const gsp_va
     return (gsp_value){.kind = GSP_RECORD, .name = over->name, .count = count, .items = items};
 }
 
+bool gsp_fail_too_deep(gpuspec_error **err) {
+    return gsp_fail(err, GPUSPEC_ERROR_LIMIT, "values nest more than %d deep", GSP_DEEPEST_VALUE);
+}
+
+static int depth_of(const gsp_value *value) {
+    int deepest = 0;
+    for (size_t i = 0; gsp_value_has_items(value) && i < value->count; i++) {
+        int depth = 1 + depth_of(&value->items[i]);
+        deepest = GSP_MAX(deepest, depth);
+    }
+    return deepest;
+}
+
 bool gsp_value_wrap(gsp_arena *arena, const char *name, gsp_value *value, gpuspec_error **err) {
     char *path = gsp_arena_text(arena, name);
-    for (int depth = 1; path; depth++) {
+    for (int depth = 1 + depth_of(value); path; depth++) {
         char *dot = strrchr(path, '.');
         value->name = dot ? dot + 1 : path;
-        if (!gsp_is_identifier(value->name) || depth > GSP_DEEPEST_VALUE)
+        if (depth > GSP_DEEPEST_VALUE)
+            return gsp_fail_too_deep(err);
+        if (!gsp_is_identifier(value->name))
             return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "the name \"%s\" is not a C identifier",
                             name);
         *value = (gsp_value){

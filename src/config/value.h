@@ -47,9 +47,13 @@ static inline bool gsp_value_has_text(const gsp_value *value) {
 const char *gsp_value_kind_name(const gsp_value *value);
 /* Sorts `items` and makes a record of them. */
 gsp_value gsp_value_record(gsp_value *items, size_t count);
+/* The number of a record's items whose names come before this one. */
+size_t gsp_value_place(const gsp_value *record, const char *name, size_t length);
 /* Follows a name such as "outer.taps.0". NULL if it leads nowhere. */
 const gsp_value *gsp_value_find(const gsp_value *value, const char *path);
 
+/* Sets the error for a value past GSP_DEEPEST_VALUE, and is false. */
+bool gsp_fail_too_deep(gpuspec_error **err);
 /* Puts the value in a record for each part of "outer.inner". */
 bool gsp_value_wrap(gsp_arena *arena, const char *name, gsp_value *value, gpuspec_error **err);
 

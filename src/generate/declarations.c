@@ -63,35 +63,46 @@ static void push_as_default_type(lua_State *lua, const gsp_value *given) {
     }
 }
 
+static _Noreturn void refuse_choice(lua_State *lua, const gsp_value *given, lua_Integer count) {
+    luaL_Buffer wanted;
+    luaL_buffinit(lua, &wanted);
+    luaL_addstring(&wanted, "one of");
+    for (lua_Integer i = 1; i <= count; i++) {
+        luaL_addstring(&wanted, i > 1 ? ", " : " ");
+        lua_rawgeti(lua, CHOICES, i);
+        luaL_tolstring(lua, -1, NULL);
+        lua_remove(lua, -2);
+        luaL_addvalue(&wanted);
+    }
+    luaL_pushresult(&wanted);
+    refuse_value(lua, given, lua_tostring(lua, -1));
+}
+
 /* The value is on top of the stack. */
 static void check_choice(lua_State *lua, const gsp_value *given) {
-    int value = lua_gettop(lua);
     luaL_checktype(lua, CHOICES, LUA_TTABLE);
-    lua_pushliteral(lua, "one of");
-    for (lua_Integer i = 1; lua_geti(lua, CHOICES, i) != LUA_TNIL; i++) {
-        if (lua_compare(lua, value, -1, LUA_OPEQ)) {
-            lua_settop(lua, value);
+    lua_Integer count = 0;
+    for (; lua_rawgeti(lua, CHOICES, count + 1) != LUA_TNIL; count++) {
+        bool is_chosen = lua_compare(lua, -2, -1, LUA_OPEQ);
+        lua_pop(lua, 1);
+        if (is_chosen)
             return;
-        }
-        lua_pushstring(lua, i > 1 ? ", " : " ");
-        luaL_tolstring(lua, -2, NULL);
-        lua_remove(lua, -3);
-        lua_concat(lua, 3);
     }
-    refuse_value(lua, given, lua_tostring(lua, -2));
+    refuse_choice(lua, given, count);
 }
 
 /* Notes the name, and the value on top of the stack for shape expressions and bundles. */
 static void declare(lua_State *lua, const char *name) {
     gsp_template_run *run = gsp_run_of(lua);
-    if (gsp_texts_contain(&run->declared, name))
+    if (gsp_is_in_set(&run->is_declared, name))
         return;
-    name = gsp_need_memory(lua, gsp_arena_text(&run->writer->source->arena, name));
+    name = gsp_add_to_set(lua, &run->is_declared, name);
     gsp_texts_add(&run->declared, name);
     gsp_value value;
     if (!gsp_is_identifier(name) || !gsp_to_scalar(lua, -1, &value))
         return;
-    value = gsp_value_copy(&run->writer->source->arena, &value);
+    if (value.kind == GSP_TEXT)
+        value.text = gsp_keep_text(lua, &run->writer->source->arena, value.text);
     value.name = name;
     gsp_buffer_append(&run->resolved, &value, sizeof value);
 }
@@ -100,7 +111,7 @@ static _Noreturn void refuse_missing(lua_State *lua, const char *name) {
     const gsp_value *config = config_of(lua);
     gsp_suggestion near = {.wanted = name};
     for (size_t i = 0; i < config->count; i++)
-        if (!gsp_texts_contain(&gsp_run_of(lua)->declared, config->items[i].name))
+        if (!gsp_is_in_set(&gsp_run_of(lua)->is_declared, config->items[i].name))
             gsp_suggestion_offer(&near, config->items[i].name);
     if (near.best)
         gsp_raise(lua, GPUSPEC_ERROR_CONFIG, "the config must set %s; it has %s", name, near.best);
@@ -125,6 +136,7 @@ int gsp_lua_option(lua_State *lua) {
 }
 
 static const gsp_value *read_choices(lua_State *lua, size_t count) {
+    gsp_sandbox_charge(lua, GSP_MIN(count, SIZE_MAX / sizeof(gsp_value)) * sizeof(gsp_value));
     gsp_value *choices =
         gsp_need_memory(lua, gsp_arena_alloc(&gsp_sandbox_of(lua)->arena, count, sizeof *choices));
     for (size_t i = 0; i < count; i++, lua_pop(lua, 1)) {

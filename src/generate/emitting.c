@@ -10,12 +10,15 @@ static void put(lua_State *lua, const char *file, int line, const char *text, si
     if (writer->explorer && (writer->explorer->met_text |= *gsp_skip_spaces(text) != '\0') &&
         writer->explorer->stops_at_text)
         gsp_raise(lua, GPUSPEC_ERROR_CANCELLED, "the choices are made");
+    size_t directive_bytes = writer->marked.size - writer->text.size;
     gsp_writer_put(writer, file, line, text, size);
     if (!gsp_writer_ok(writer)) {
         gpuspec_error *error = writer->error;
         writer->error = NULL;
         gsp_raise_error(lua, error);
     }
+    /* The #line directives of short lines can far outgrow the text, which has its own limit. */
+    gsp_sandbox_charge(lua, writer->marked.size - writer->text.size - directive_bytes);
 }
 
 static gsp_language language_of(lua_State *lua) {
@@ -31,9 +34,9 @@ static const char *text_of(lua_State *lua, int index, size_t *size) {
                   luaL_typename(lua, index), lua_isnil(lua, index) ? "; is a name misspelt?" : "");
     if (value.kind == GSP_FLOAT)
         gsp_raise(lua, GPUSPEC_ERROR_TEMPLATE,
-                  "cannot write the float %.14g: use lit(value, \"f32\") for a literal, or // to "
+                  "cannot write the float %s: use lit(value, \"f32\") for a literal, or // to "
                   "divide integers",
-                  value.real);
+                  luaL_tolstring(lua, index, NULL));
     bool has_no_digits = value.kind == GSP_INTEGER && value.integer == INT64_MIN;
     if (has_no_digits || value.kind == GSP_BOOLEAN) {
         gsp_append_literal(gsp_scratch(lua), language_of(lua),
@@ -55,15 +58,22 @@ static void put_value(lua_State *lua, const char *file, int line, int index) {
     lua_pop(lua, 1);
 }
 
+/* A template can call these two itself, with any number. */
+static int line_argument(lua_State *lua) {
+    lua_Integer line = lua_tointeger(lua, 1);
+    luaL_argcheck(lua, line > 0 && line <= GSP_LARGEST_SOURCE, 1, "not a line number");
+    return (int)line;
+}
+
 int gsp_lua_put_text(lua_State *lua) {
     size_t size;
     const char *text = luaL_checklstring(lua, 2, &size);
-    put(lua, lua_touserdata(lua, lua_upvalueindex(1)), (int)lua_tointeger(lua, 1), text, size);
+    put(lua, lua_touserdata(lua, lua_upvalueindex(1)), line_argument(lua), text, size);
     return 0;
 }
 
 int gsp_lua_put_value(lua_State *lua) {
-    put_value(lua, lua_touserdata(lua, lua_upvalueindex(1)), (int)lua_tointeger(lua, 1), 2);
+    put_value(lua, lua_touserdata(lua, lua_upvalueindex(1)), line_argument(lua), 2);
     return 0;
 }
 

@@ -5,6 +5,7 @@
 #include "base/options.h"
 #include "base/text.h"
 #include "config/fields.h"
+#include "config/size_limit.h"
 
 static const char *const *copy_texts(gsp_arena *arena, const char *const *texts) {
     gsp_texts copies = {0};
@@ -49,12 +50,16 @@ static bool copy_headers(gsp_arena *arena, const gpuspec_header **headers, gpusp
     return gsp_arena_ok(arena, err);
 }
 
+const char *gsp_source_file_read(gsp_arena *arena, const char *path, gpuspec_error **err) {
+    return gsp_text_read_up_to(arena, path, GSP_LARGEST_SOURCE, "a source", err);
+}
+
 static bool read_source(gsp_arena *arena, gpuspec_program_options *options, gpuspec_error **err) {
     if (!!options->path + !!options->source + !!options->shipped + !!options->generator != 1)
         return gsp_fail(err, GPUSPEC_ERROR_USAGE,
                         "a program needs exactly one of path, source, shipped and generator");
     if (options->path)
-        options->source = gsp_text_read(arena, options->path, err);
+        options->source = gsp_source_file_read(arena, options->path, err);
     else if (options->source)
         options->source =
             gsp_text_clean(arena, options->source, strlen(options->source), options->name, err);

@@ -9,6 +9,8 @@
 
 typedef enum gsp_language { GSP_CUDA_C, GSP_PTX } gsp_language;
 
+enum { GSP_LARGEST_SOURCE = 256 << 20 };
+
 typedef struct gsp_limits {
     double seconds;
     size_t memory, output;
@@ -45,6 +47,8 @@ static inline bool gsp_origin_is_plain(const gsp_origin *origin) {
 /* inputs.c: reads what `given->link` lists. */
 bool gsp_origin_read_inputs(gsp_origin *origin, const gpuspec_program_options *given,
                             gpuspec_error **err);
+/* A source, template or Lua file, as clean text. */
+const char *gsp_source_file_read(gsp_arena *arena, const char *path, gpuspec_error **err);
 gsp_language gsp_language_of(const char *name);
 
 #endif

@@ -44,10 +44,33 @@ static void *allocate(void *context, void *block, size_t old_size, size_t size) 
     "the template passed its limit of %g s (template_seconds in the context's options); is a "     \
     "loop endless?"
 
-static void check_time(lua_State *lua, lua_Debug *event) {
-    (void)event;
+#define MEMORY_MESSAGE                                                                             \
+    "the template passed its limit of %zu bytes of memory (template_memory in the context's "      \
+    "options)"
+
+void gsp_sandbox_check_time(lua_State *lua) {
     if (out_of_time(gsp_sandbox_of(lua)))
         gsp_raise(lua, GPUSPEC_ERROR_LIMIT, TIME_MESSAGE, gsp_sandbox_of(lua)->limits.seconds);
+}
+
+static void check_time(lua_State *lua, lua_Debug *event) {
+    (void)event;
+    gsp_sandbox_check_time(lua);
+}
+
+void gsp_sandbox_charge(lua_State *lua, size_t size) {
+    gsp_sandbox *sandbox = gsp_sandbox_of(lua);
+    if (size > sandbox->limits.memory - sandbox->memory_used)
+        lua_gc(lua, LUA_GCCOLLECT);
+    if (size > sandbox->limits.memory - sandbox->memory_used)
+        gsp_raise(lua, GPUSPEC_ERROR_LIMIT, MEMORY_MESSAGE, sandbox->limits.memory);
+    sandbox->memory_used += size;
+}
+
+const char *gsp_keep_text(lua_State *lua, gsp_arena *arena, const char *text) {
+    enum { OVERHEAD = 32 };
+    gsp_sandbox_charge(lua, strlen(text) + OVERHEAD);
+    return gsp_need_memory(lua, gsp_arena_text(arena, text));
 }
 
 static bool position_from(lua_State *lua, int level, const char *ending, const char **name,
@@ -155,16 +178,18 @@ static void report(gsp_sandbox *sandbox, int status, const char *message, gpuspe
             snprintf(label, sizeof label, CHUNK_LABEL, i);
             gsp_text_replace(text, label, gsp_texts_at(&sandbox->chunk_names, i));
         }
+        if (strstr(message, "C stack overflow")) {
+            gsp_buffer_puts(text, "; the template nests past Lua's limit of about 200 levels");
+            sandbox->code = GPUSPEC_ERROR_LIMIT;
+        }
         if (gsp_buffer_ok(text, err))
             gpuspec_error_set(err, sandbox->code, "%s", gsp_buffer_text(text));
     } else if (out_of_time(sandbox)) {
         gpuspec_error_set(err, GPUSPEC_ERROR_LIMIT, "%s: " TIME_MESSAGE, sandbox->name,
                           sandbox->limits.seconds);
     } else if (sandbox->memory_refused) {
-        gpuspec_error_set(err, GPUSPEC_ERROR_LIMIT,
-                          "%s: the template passed its limit of %zu bytes of memory "
-                          "(template_memory in the context's options)",
-                          sandbox->name, sandbox->limits.memory);
+        gpuspec_error_set(err, GPUSPEC_ERROR_LIMIT, "%s: " MEMORY_MESSAGE, sandbox->name,
+                          sandbox->limits.memory);
     } else {
         gsp_error_set_no_memory(err);
     }

@@ -39,6 +39,13 @@ _Noreturn void gsp_raise_error(lua_State *lua, gpuspec_error *error);
 /* Returns `pointer`, and raises an error if it is NULL. */
 void *gsp_need_memory(lua_State *lua, void *pointer);
 
+/* Raises an error if the time is up. For C code that may run long between Lua's instructions. */
+void gsp_sandbox_check_time(lua_State *lua);
+/* Counts memory that is kept outside Lua against the limit, and raises an error past it. */
+void gsp_sandbox_charge(lua_State *lua, size_t size);
+/* A copy that is charged for. */
+const char *gsp_keep_text(lua_State *lua, gsp_arena *arena, const char *text);
+
 /* Empties and returns the buffer for short-lived text. */
 gsp_buffer *gsp_scratch(lua_State *lua);
 void gsp_push_scratch(lua_State *lua);

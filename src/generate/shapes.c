@@ -43,8 +43,7 @@ static void pop_entry(lua_State *lua, gsp_shape *shape, const char *key) {
     else if (gsp_equal(key, "cooperative") && lua_isboolean(lua, -1))
         shape->cooperative = lua_toboolean(lua, -1);
     else if (gsp_equal(key, "kernel") && lua_type(lua, -1) == LUA_TSTRING)
-        shape->kernel = gsp_need_memory(
-            lua, gsp_arena_text(&gsp_run_of(lua)->writer->source->arena, lua_tostring(lua, -1)));
+        shape->kernel = lua_tostring(lua, -1);
     else
         gsp_raise(lua, GPUSPEC_ERROR_TEMPLATE,
                   "launch{} cannot take this %s: it takes block, tile, grid, cluster, shared, "
@@ -54,18 +53,18 @@ static void pop_entry(lua_State *lua, gsp_shape *shape, const char *key) {
 }
 
 int gsp_lua_launch(lua_State *lua) {
-    gsp_buffer *shapes = &gsp_run_of(lua)->writer->shapes;
+    gsp_template_run *run = gsp_run_of(lua);
     gsp_shape shape = {0};
     luaL_checktype(lua, 1, LUA_TTABLE);
     for (lua_pushnil(lua); lua_next(lua, 1);)
         pop_entry(lua, &shape,
                   lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "unnamed value");
-    for (size_t i = 0; i < GSP_BUFFER_COUNT(shapes, gsp_shape); i++) {
-        const char *other = ((const gsp_shape *)shapes->data)[i].kernel;
-        if (other && shape.kernel ? gsp_equal(other, shape.kernel) : other == shape.kernel)
-            gsp_raise(lua, GPUSPEC_ERROR_TEMPLATE,
-                      "launch{} is given twice; give each kernel its own with kernel = NAME");
-    }
-    gsp_buffer_append(shapes, &shape, sizeof shape);
+    if (gsp_is_in_set(&run->has_shape, shape.kernel ? shape.kernel : ""))
+        gsp_raise(lua, GPUSPEC_ERROR_TEMPLATE,
+                  "launch{} is given twice; give each kernel its own with kernel = NAME");
+    const char *kept = gsp_add_to_set(lua, &run->has_shape, shape.kernel ? shape.kernel : "");
+    shape.kernel = shape.kernel ? kept : NULL;
+    gsp_sandbox_charge(lua, sizeof shape);
+    gsp_buffer_append(&run->writer->shapes, &shape, sizeof shape);
     return 0;
 }

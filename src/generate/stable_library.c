@@ -1,11 +1,12 @@
 #include "generate/stable_library.h"
 
-#include "base/common.h"
+#include "generate/sandbox.h"
 
-#include <lauxlib.h>
 #include <lualib.h>
 
-enum { LONGEST_MOVE = 1 << 26 };
+enum { LONGEST_LIST = 1 << 26, SLOW_LIST = 1 << 12 };
+
+#define WALKS_TABLE "walks"
 
 /* Each guard has the function that it replaces as its upvalue. */
 static int call_original(lua_State *lua) {
@@ -49,7 +50,7 @@ static int guard_setmetatable(lua_State *lua) {
     return call_original(lua);
 }
 
-/* These two could loop for ever inside one call, without allocating. */
+/* These could loop for ever inside one call, without allocating. */
 static int guard_rep(lua_State *lua) {
     if (!*luaL_checkstring(lua, 1) && lua_rawlen(lua, 1) + lua_rawlen(lua, 3) == 0 &&
         !lua_isnumber(lua, 3)) {
@@ -59,9 +60,22 @@ static int guard_rep(lua_State *lua) {
     return call_original(lua);
 }
 
+/* A table with holes, or with __len, can have any length and take no memory. */
+static void check_length(lua_State *lua, lua_Number length) {
+    if (!(length <= LONGEST_LIST))
+        gsp_raise(lua, GPUSPEC_ERROR_LIMIT, "a list passed its limit of %d elements", LONGEST_LIST);
+    if (length > SLOW_LIST)
+        gsp_sandbox_check_time(lua);
+}
+
 static int guard_move(lua_State *lua) {
-    luaL_argcheck(lua, luaL_checknumber(lua, 3) - luaL_checknumber(lua, 2) < LONGEST_MOVE, 3,
-                  "too many elements to move");
+    check_length(lua, luaL_checknumber(lua, 3) - luaL_checknumber(lua, 2));
+    return call_original(lua);
+}
+
+static int guard_shift(lua_State *lua) {
+    if (lua_istable(lua, 1))
+        check_length(lua, (lua_Number)luaL_len(lua, 1));
     return call_original(lua);
 }
 
@@ -104,6 +118,7 @@ static void merge_sort(lua_State *lua, lua_Integer first, lua_Integer end) {
     lua_Integer middle = first + (end - first) / 2, left = first, right = middle;
     merge_sort(lua, first, middle);
     merge_sort(lua, middle, end);
+    check_length(lua, (lua_Number)(end - first));
     for (lua_Integer i = first; i < middle; i++) {
         lua_geti(lua, LIST, i);
         lua_rawseti(lua, SPARE, i);
@@ -123,46 +138,82 @@ static int stable_sort(lua_State *lua) {
     luaL_checktype(lua, LIST, LUA_TTABLE);
     lua_settop(lua, ORDER);
     lua_newtable(lua);
+    check_length(lua, (lua_Number)lua_rawlen(lua, LIST));
     merge_sort(lua, 1, (lua_Integer)lua_rawlen(lua, LIST) + 1);
     return 0;
 }
 
-/* Upvalues: the table, its sorted keys, and how many of them were visited. */
-static int visit_next_key(lua_State *lua) {
-    for (lua_Integer visited = lua_tointeger(lua, lua_upvalueindex(3));; lua_pop(lua, 2)) {
-        if (lua_rawgeti(lua, lua_upvalueindex(2), ++visited) == LUA_TNIL)
+/* A walk is a table's keys in order, with the number that were visited at index 0. The table is
+ * first on the stack. */
+static void push_walk(lua_State *lua) {
+    lua_newtable(lua);
+    int walk = lua_gettop(lua);
+    lua_pushnil(lua);
+    for (lua_Integer count = 1; lua_next(lua, 1); count++) {
+        lua_copy(lua, -2, -1);
+        lua_rawseti(lua, walk, count);
+    }
+    lua_pushcfunction(lua, stable_sort);
+    lua_pushvalue(lua, walk);
+    lua_pushcfunction(lua, compare_keys);
+    lua_call(lua, 2, 0);
+}
+
+static lua_Integer count_visited(lua_State *lua, int walk) {
+    lua_rawgeti(lua, walk, 0);
+    lua_Integer visited = lua_tointeger(lua, -1);
+    lua_pop(lua, 1);
+    return visited;
+}
+
+/* Pushes the next key that is still in the table and its value, or else nil. Returns how many. */
+static int walk_on(lua_State *lua, int table, int walk) {
+    for (lua_Integer visited = count_visited(lua, walk);; lua_pop(lua, 2)) {
+        if (lua_rawgeti(lua, walk, ++visited) == LUA_TNIL)
             return 1;
         lua_pushinteger(lua, visited);
-        lua_replace(lua, lua_upvalueindex(3));
+        lua_rawseti(lua, walk, 0);
         lua_pushvalue(lua, -1);
-        if (lua_rawget(lua, lua_upvalueindex(1)) != LUA_TNIL)
+        if (lua_rawget(lua, table) != LUA_TNIL)
             return 2;
     }
+}
+
+static int visit_next_key(lua_State *lua) {
+    return walk_on(lua, lua_upvalueindex(1), lua_upvalueindex(2));
 }
 
 static int sorted_pairs(lua_State *lua) {
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 1);
-    lua_newtable(lua);
-    lua_pushnil(lua);
-    for (lua_Integer count = 1; lua_next(lua, 1); count++) {
-        lua_copy(lua, -2, -1);
-        lua_rawseti(lua, 2, count);
-    }
-    lua_pushcfunction(lua, stable_sort);
-    lua_pushvalue(lua, 2);
-    lua_pushcfunction(lua, compare_keys);
-    lua_call(lua, 2, 0);
-    lua_pushinteger(lua, 0);
-    lua_pushcclosure(lua, visit_next_key, 3);
+    push_walk(lua);
+    lua_pushcclosure(lua, visit_next_key, 2);
     return 1;
 }
 
-static int sorted_next(lua_State *lua) {
-    enum { TABLE = 1, PREVIOUS, BEST, KEY };
-    luaL_checktype(lua, TABLE, LUA_TTABLE);
-    lua_settop(lua, PREVIOUS);
+/* The stack of next(). WALKS has each table's latest walk, so that a step need not sort again. */
+enum { TABLE = 1, PREVIOUS, WALKS, WALK };
+
+static void push_walks(lua_State *lua) {
+    if (luaL_getsubtable(lua, LUA_REGISTRYINDEX, WALKS_TABLE))
+        return;
+    lua_newtable(lua);
+    lua_pushliteral(lua, "k");
+    lua_setfield(lua, -2, "__mode");
+    lua_setmetatable(lua, -2);
+}
+
+static void remember_walk(lua_State *lua) {
+    lua_pushvalue(lua, TABLE);
+    lua_pushvalue(lua, WALK);
+    lua_rawset(lua, WALKS);
+}
+
+/* next(t) alone often just asks whether there is a key, which needs no sort. */
+static int first_entry(lua_State *lua) {
+    enum { BEST = WALK, KEY };
     lua_settop(lua, KEY);
+    remember_walk(lua); /* as none */
     while (lua_next(lua, TABLE)) {
         lua_pop(lua, 1);
         if (key_precedes(lua, PREVIOUS, KEY) &&
@@ -172,6 +223,31 @@ static int sorted_next(lua_State *lua) {
     lua_pushvalue(lua, BEST);
     lua_rawget(lua, TABLE);
     return 2;
+}
+
+static bool resume_walk(lua_State *lua) {
+    lua_pushvalue(lua, TABLE);
+    if (lua_rawget(lua, WALKS) == LUA_TNIL)
+        return false;
+    lua_rawgeti(lua, WALK, count_visited(lua, WALK));
+    return lua_rawequal(lua, -1, PREVIOUS);
+}
+
+static int sorted_next(lua_State *lua) {
+    luaL_checktype(lua, TABLE, LUA_TTABLE);
+    lua_settop(lua, PREVIOUS);
+    push_walks(lua);
+    if (lua_isnil(lua, PREVIOUS))
+        return first_entry(lua);
+    if (resume_walk(lua))
+        return walk_on(lua, TABLE, WALK);
+    lua_settop(lua, WALKS);
+    push_walk(lua);
+    remember_walk(lua);
+    int count;
+    while ((count = walk_on(lua, TABLE, WALK)) == 2 && !key_precedes(lua, PREVIOUS, WALK + 1))
+        lua_pop(lua, 2);
+    return count;
 }
 
 static const luaL_Reg libraries[] = {{LUA_GNAME, luaopen_base},
@@ -202,7 +278,9 @@ static const struct change {
     {LUA_STRLIBNAME, "dump", NULL},
     {LUA_STRLIBNAME, "format", guard_format},
     {LUA_STRLIBNAME, "rep", guard_rep},
+    {LUA_TABLIBNAME, "insert", guard_shift},
     {LUA_TABLIBNAME, "move", guard_move},
+    {LUA_TABLIBNAME, "remove", guard_shift},
     {LUA_TABLIBNAME, "sort", stable_sort},
 };
 

@@ -13,15 +13,24 @@ typedef struct lua_file {
     const char *directory; /* NULL for a file in memory */
 } lua_file;
 
+const char *gsp_add_to_set(lua_State *lua, gsp_map *set, const char *name) {
+    gsp_sandbox_charge(lua, 4 * sizeof(gsp_map_slot));
+    name = gsp_keep_text(lua, &gsp_run_of(lua)->writer->source->arena, name);
+    gsp_need_memory(lua, gsp_map_put(set, name, strlen(name), set) ? set : NULL);
+    return name;
+}
+
 static bool find_in_directory(lua_State *lua, const char *directory, lua_file *file) {
     gsp_arena *arena = &gsp_sandbox_of(lua)->arena;
     const char *path =
         gsp_need_memory(lua, gsp_arena_printf(arena, "%s/%s", directory, file->name));
+    gsp_sandbox_charge(lua, 2 * strlen(path));
     if (!gsp_file_exists(path))
         return false;
     gpuspec_error *error = NULL;
-    if (!(file->text = gsp_text_read(arena, path, &error)))
+    if (!(file->text = gsp_source_file_read(arena, path, &error)))
         gsp_raise_error(lua, error);
+    gsp_sandbox_charge(lua, strlen(file->text));
     file->name = path;
     file->directory = gsp_need_memory(lua, gsp_path_directory(arena, path));
     return true;
@@ -31,8 +40,7 @@ static bool find_in_directory(lua_State *lua, const char *directory, lua_file *f
 static lua_file find_file(lua_State *lua, const char *name) {
     const gsp_template_run *run = gsp_run_of(lua);
     const gpuspec_program_options *options = &run->writer->source->origin->options;
-    lua_file file = {.name =
-                         gsp_need_memory(lua, gsp_arena_text(&gsp_sandbox_of(lua)->arena, name))};
+    lua_file file = {.name = gsp_keep_text(lua, &gsp_sandbox_of(lua)->arena, name)};
     if ((run->directory && find_in_directory(lua, run->directory, &file)) ||
         (file.text = gsp_header_find(options->headers, name)))
         return file;
@@ -80,7 +88,7 @@ static void call_file(lua_State *lua, const lua_file *file, int argument_count) 
 static int import(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
     lua_file file =
-        find_file(lua, gsp_ends_with(name, ".lua") ? name : lua_pushfstring(lua, "%s.lua", name));
+        find_file(lua, gsp_has_ending(name, ".lua") ? name : lua_pushfstring(lua, "%s.lua", name));
     luaL_getsubtable(lua, LUA_REGISTRYINDEX, IMPORTED_TABLE);
     if (lua_getfield(lua, -1, file.name) != LUA_TNIL)
         return 1;
@@ -131,7 +139,7 @@ static int flags(lua_State *lua) {
     for (lua_Integer i = 1; lua_geti(lua, 1, i) != LUA_TNIL; i++, lua_pop(lua, 1)) {
         luaL_argcheck(lua, lua_type(lua, -1) == LUA_TSTRING, 1, "each flag is a string");
         gsp_texts_add(&writer->flags,
-                      gsp_arena_text(&writer->source->arena, lua_tostring(lua, -1)));
+                      gsp_keep_text(lua, &writer->source->arena, lua_tostring(lua, -1)));
     }
     return 0;
 }
@@ -193,5 +201,7 @@ void gsp_run_template(gpuspec_writer *writer) {
     gsp_value *resolved = gsp_arena_take(&source->arena, &run.resolved);
     source->shapes.resolved = gsp_value_record(resolved, resolved ? count : 0);
     gsp_buffer_free(&run.texts.items);
+    gsp_map_free(&run.is_declared);
+    gsp_map_free(&run.has_shape);
     source->declared = gsp_texts_finish(&run.declared, &source->arena);
 }

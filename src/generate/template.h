@@ -2,20 +2,29 @@
 #ifndef GSP_GENERATE_TEMPLATE_H
 #define GSP_GENERATE_TEMPLATE_H
 
+#include "base/map.h"
 #include "generate/sandbox.h"
 #include "generate/writer.h"
 
 typedef struct gsp_template_run {
     gpuspec_writer *writer;
-    gsp_texts texts;       /* of every file that was loaded */
-    gsp_texts declared;    /* the names given to option() and tune() */
-    gsp_buffer resolved;   /* of gsp_value */
-    const char *directory; /* of the file that is being loaded, or NULL */
+    gsp_texts texts;                /* of every file that was loaded */
+    gsp_texts declared;             /* the names given to option() and tune() */
+    gsp_map is_declared, has_shape; /* sets of those names, and of kernels' */
+    gsp_buffer resolved;            /* of gsp_value */
+    const char *directory;          /* of the file that is being loaded, or NULL */
     int depth;
 } gsp_template_run;
 
 static inline gsp_template_run *gsp_run_of(lua_State *lua) {
     return gsp_sandbox_of(lua)->user;
+}
+
+/* Adds a copy of the name that lives as long as the source, and returns it. */
+const char *gsp_add_to_set(lua_State *lua, gsp_map *set, const char *name);
+
+static inline bool gsp_is_in_set(const gsp_map *set, const char *name) {
+    return gsp_map_get(set, name, strlen(name));
 }
 
 /* A failure is left in the writer. */

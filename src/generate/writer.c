@@ -21,8 +21,9 @@ void gsp_append_line_directive(gsp_buffer *text, gsp_language language, const ch
 
 /* Returns the place after a string, or after the opening of a raw one. */
 static const char *pass_string(gpuspec_writer *writer, const char *line, const char *quote) {
-    size_t tag_length = strcspn(quote + 1, "( \"");
-    if (*quote == '"' && quote > line && quote[-1] == 'R' && quote[1 + tag_length] == '(') {
+    bool has_prefix = *quote == '"' && quote > line && quote[-1] == 'R';
+    size_t tag_length = has_prefix ? strcspn(quote + 1, "( \"") : 0;
+    if (has_prefix && quote[1 + tag_length] == '(') {
         snprintf(writer->awaited_end, sizeof writer->awaited_end, ")%.*s\"", (int)tag_length,
                  quote + 1);
         return quote + 2 + tag_length;

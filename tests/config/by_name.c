@@ -100,3 +100,20 @@ TEST_EACH(wrong_variable_is_named_unless_an_option_wins, wrong_choices) {
     ck_assert_ptr_nonnull(renew_context(
         GPUSPEC_CONTEXT(.device = "cpu", .compiler = "nvcc", .image = "ptx", .log = "off")));
 }
+
+TEST(names_set_in_any_order_are_all_found) {
+    enum { COUNT = 101, STRIDE = 37 };
+    gpuspec_config *config = gpuspec_config_new(&err);
+    char name[16];
+    for (int i = 0; i < COUNT; i++) {
+        snprintf(name, sizeof name, "n%d", i * STRIDE % COUNT);
+        gpuspec_config_set_int(config, name, i * STRIDE % COUNT, &err);
+        if (i % 20 == 0)
+            gpuspec_config_set_int(config, "n", i, &err);
+    }
+    for (int32_t i = 0, value; i < COUNT; i++) {
+        snprintf(name, sizeof name, "n%d", i);
+        ck_assert(gpuspec_config_get(config, name, GPUSPEC_I32, &value, &err) && value == i);
+    }
+    gpuspec_config_free(config);
+}

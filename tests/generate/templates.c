@@ -19,6 +19,10 @@ static const struct {
     {"${option('a', nil) == nil} ${option('b.c')} ${option('s', 'x', {'x', 'y'})}",
      "{\"b\": {\"c\": 1}, \"s\": \"y\"}", "true 1 y\n"},
     {"${tune('a', {8, 4})} ${tune('b', {8, 4})}", "{\"b\": 2}", "8 2\n"},
+    {"$ local t = {c = 1, a = 1, b = 1, d = 1}\n"
+     "$ for k in next, t do t.c = nil for j in next, t, k do emit(k, j) end end\n"
+     "$ t.bb = 1\n${(next(t, 'b'))} ${(next(t, 'c'))} ${next(t, 'd') == nil}",
+     NULL, "ab\nad\nbd\nbb d true\n"},
     {"$ if false then option('unused') end\nok", "{\"unused\": 1}", "ok\n"},
     {"${lit(0.1, 'f32')} ${lit(-2, 'f64')} ${lit(-5, 'i8')} ${lit(5, 'u32')} ${lit(1, 'f16')} "
      "${lit(1/0, 'f32')}",
@@ -55,7 +59,7 @@ static const struct {
     gpuspec_status code;
     const char *message;
 } failures[] = {
-    {"\n${8/2}", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:2: cannot write the float 4: use lit"},
+    {"\n${8/2}", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:2: cannot write the float 4.0: use lit"},
     {"${nothing}", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:1: cannot write a nil"},
     {"${{}}", NULL, GPUSPEC_ERROR_TEMPLATE, "cannot write a table"},
     {"\n\n${1", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:3: ${ has no closing"},
@@ -111,6 +115,7 @@ static const struct {
      "limit of 20000000 bytes of memory"},
     {"$ for i = 1, 1e9 do\nsome text\n$ end",
      "t.cu.tpl:2: the generated source passed its limit of 10000 bytes"},
+    {"$ while true do table.move({}, 1, 1 << 24, 2) end", "limit of 0.3 s"},
     {"$ include('self.tpl')", "nest more than 32 deep"},
     {"$ while true do local s = (''):rep(1 << 60) end", "limit of 0.3 s"},
 };
