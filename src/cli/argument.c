@@ -28,7 +28,7 @@ static bool parse_out(argument *arg, char *rest, const char *whole, gpuspec_erro
 }
 
 static bool parse_inout(argument *arg, char *rest, const char *whole, gpuspec_error **err) {
-    char *extension = strstr(rest, ".npy:");
+    char *extension = strcasestr(rest, ".npy:");
     arg->input = rest;
     arg->output = cut_at(extension ? extension + strlen(".npy") : strchr(rest, ':'));
     return (arg->output && *arg->output) ||

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FIRST_PIPE_SIZE = 1 << 20, DOWNLOAD_CHUNK = 4 << 20, TRANSPOSE_BAND = 64 };
+enum { FIRST_PIPE_SIZE = NPY_LARGEST_HEADER, DOWNLOAD_CHUNK = 4 << 20, TRANSPOSE_BAND = 64 };
 
 bool host_array_measure(host_array *array) {
     size_t bound = array->size = gpuspec_type_size(array->type);
@@ -36,6 +36,14 @@ static bool map(host_array *array, int descriptor, size_t size) {
     return array->mapping;
 }
 
+/* A stream may be endless, so it is read only a little past what its header promises. */
+static bool may_have_more(const char *bytes, size_t size) {
+    host_array promised = {0};
+    npy_layout layout;
+    return npy_parse_header(bytes, size, "", &promised, &layout, NULL) &&
+           size <= layout.data_offset + promised.size;
+}
+
 static bool read_stream(host_array *array, int descriptor, size_t *size) {
     if (!map(array, -1, FIRST_PIPE_SIZE))
         return false;
@@ -44,7 +52,7 @@ static bool read_stream(host_array *array, int descriptor, size_t *size) {
          (got = read(descriptor, array->mapping + *size, array->mapping_size - *size)) > 0;) {
         if ((*size += (size_t)got) < array->mapping_size)
             continue;
-        if (memcmp(array->mapping + 1, "NUMPY", strlen("NUMPY")) != 0) /* it may be endless */
+        if (!may_have_more(array->mapping, *size))
             return true;
         void *grown =
             mremap(array->mapping, array->mapping_size, 2 * array->mapping_size, MREMAP_MAYMOVE);
@@ -131,11 +139,16 @@ bool npy_read(const char *path, host_array *array, gpuspec_error **err) {
         !npy_parse_header(array->mapping, file_size, path, array, &layout, err))
         return false;
     size_t present = file_size - layout.data_offset;
-    if (present != array->size)
+    if (present < array->size)
         return fail(err, GPUSPEC_ERROR_FILE,
-                    "%s is %s: its header promises %zu bytes of data, and it has %zu", path,
-                    present < array->size ? "cut short" : "damaged, or holds several arrays",
+                    "%s is cut short: its header promises %zu bytes of data, and it has %zu", path,
                     array->size, present);
+    if (present > array->size)
+        return fail(
+            err, GPUSPEC_ERROR_FILE,
+            "%s is damaged, or holds several arrays: it has more than the %zu bytes of data "
+            "that its header promises",
+            path, array->size);
     array->data = array->mapping + layout.data_offset;
     if (layout.swapped)
         FOR_ELEMENT_SIZE(gpuspec_type_size(array->type), swap_bytes, array->data, array->size);

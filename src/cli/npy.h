@@ -4,7 +4,7 @@
 
 #include "cli/output.h"
 
-enum { NPY_MOST_AXES = 64 };
+enum { NPY_MOST_AXES = 64, NPY_LARGEST_HEADER = 1 << 20 };
 
 /* In C order and the host's byte order. */
 typedef struct host_array {

@@ -46,17 +46,26 @@ static bool read_type(const char *dict, const char *path, host_array *array, npy
         path, length, code, *code == 'c' ? "; save a real view of a complex array" : "");
 }
 
-static bool read_shape(const char *dict, host_array *array) {
+static bool refuse_shape(const char *path, gpuspec_error **err) {
+    return fail(err, GPUSPEC_ERROR_FILE, "%s is damaged: its header has no possible shape", path);
+}
+
+static bool read_shape(const char *dict, const char *path, host_array *array, gpuspec_error **err) {
     const char *at = value_of(dict, "shape");
     if (*at++ != '(')
-        return false;
+        return refuse_shape(path, err);
     for (char *end; *(at += strspn(at, SPACES)) != ')'; at = end + strspn(end, "L," SPACES)) {
         long long extent = strtoll(at, &end, 10);
-        if (end == at || extent < 0 || array->ndim == NPY_MOST_AXES)
-            return false;
+        if (end == at || extent < 0)
+            return refuse_shape(path, err);
+        if (array->ndim == NPY_MOST_AXES)
+            return fail(err, GPUSPEC_ERROR_LIMIT, "%s passes the limit of %d axes", path,
+                        NPY_MOST_AXES);
         array->shape[array->ndim++] = extent;
     }
-    return host_array_measure(array);
+    return host_array_measure(array) ||
+           fail(err, GPUSPEC_ERROR_LIMIT, "%s has a shape that passes the limit of 2^62 bytes",
+                path);
 }
 
 static bool read_dict(const char *dict, const char *path, host_array *array, npy_layout *layout,
@@ -68,8 +77,7 @@ static bool read_dict(const char *dict, const char *path, host_array *array, npy
     if (!layout->fortran_order && strncmp(order, "False", strlen("False")) != 0)
         return fail(err, GPUSPEC_ERROR_FILE, "%s is damaged: its header has no fortran_order",
                     path);
-    return read_shape(dict, array) ||
-           fail(err, GPUSPEC_ERROR_FILE, "%s is damaged: its header has no possible shape", path);
+    return read_shape(dict, path, array, err);
 }
 
 bool npy_parse_header(const char *bytes, size_t size, const char *path, host_array *array,
@@ -88,6 +96,10 @@ bool npy_parse_header(const char *bytes, size_t size, const char *path, host_arr
     if (size >= start)
         memcpy(&length, bytes + LENGTH_OFFSET, length_size);
     layout->data_offset = start + length;
+    if (layout->data_offset > NPY_LARGEST_HEADER)
+        return fail(err, GPUSPEC_ERROR_LIMIT,
+                    "%s has a header of %zu bytes, and the limit is %d MiB", path,
+                    layout->data_offset, NPY_LARGEST_HEADER >> 20);
     if (size < layout->data_offset)
         return fail(err, GPUSPEC_ERROR_FILE, "%s is cut short in its header", path);
     char *dict = strndup(bytes + start, length);

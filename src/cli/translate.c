@@ -33,7 +33,7 @@ bool command_compile(gpuspec_context *context, const command_line *line, gpuspec
                                           [GPUSPEC_ARCHIVE] = ".a"};
     const char *ending = line->output ? strrchr(line->output, '.') : ".ptx";
     for (gpuspec_format format = GPUSPEC_PTX; ending && format <= GPUSPEC_ARCHIVE; format++)
-        if (strcmp(ending, endings[format]) == 0)
+        if (strcasecmp(ending, endings[format]) == 0)
             return translate(context, line, format, err);
     return misused(err, "-o %s must end in .ptx, .cubin, .o or .a", line->output);
 }

@@ -80,11 +80,16 @@ bool gsp_bundle_write(const gsp_bundled *variants, size_t count, gsp_buffer *byt
     return listed && gsp_buffer_ok(bytes, err);
 }
 
+/* The range that a template's launch{} can give. */
+static bool is_within(json_int_t number, json_int_t lowest) {
+    return number >= lowest && number <= INT32_MAX;
+}
+
 static bool shape_from_json(gsp_arena *arena, json_t *json, gsp_shape *shape) {
     json_int_t shared, x, y, z;
     int cooperative;
     if (json_unpack(json, "{s:I, s:b}", "shared", &shared, "cooperative", &cooperative) != 0 ||
-        shared < 0)
+        !is_within(shared, 0))
         return false;
     *shape = (gsp_shape){
         .kernel = gsp_arena_text(arena, json_string_value(json_object_get(json, "kernel"))),
@@ -92,7 +97,7 @@ static bool shape_from_json(gsp_arena *arena, json_t *json, gsp_shape *shape) {
         .cooperative = cooperative};
     for (gsp_shape_part part = 0; part < GSP_SHAPE_PARTS; part++) {
         if (json_unpack(json, "{s:[III]}", gsp_shape_part_name(part), &x, &y, &z) != 0 ||
-            (x && (x < 1 || y < 1 || z < 1)))
+            ((x || y || z) && !(is_within(x, 1) && is_within(y, 1) && is_within(z, 1))))
             return false;
         memcpy(shape->extents[part], (int64_t[]){x, y, z}, sizeof shape->extents[part]);
     }
@@ -100,7 +105,7 @@ static bool shape_from_json(gsp_arena *arena, json_t *json, gsp_shape *shape) {
 }
 
 static bool part_at(const gsp_buffer *parts, json_int_t index, gsp_part *part) {
-    bool there = index > 0 && (size_t)index < GSP_BUFFER_COUNT(parts, gsp_part);
+    bool there = parts->data && index > 0 && (size_t)index < GSP_BUFFER_COUNT(parts, gsp_part);
     if (there)
         *part = ((const gsp_part *)parts->data)[index];
     return there;
@@ -123,10 +128,11 @@ static bool variant_from_json(gsp_arena *arena, json_t *json, const gsp_buffer *
     for (size_t i = 0; i < variant->shapes.count; i++)
         if (!shapes || !shape_from_json(arena, json_array_get(list, i), &shapes[i]))
             return false;
-    return gsp_size_from_json(json_object_get(json, "size"), &variant->size) &&
+    return json_is_array(list) &&
+           gsp_size_from_json(json_object_get(json, "size"), &variant->size) &&
            part_at(parts, ptx, &variant->ptx) && part_at(parts, cubin, &variant->cubin) &&
-           gsp_json_to_value(arena, config, &variant->config, NULL) &&
-           gsp_json_to_value(arena, resolved, &variant->shapes.resolved, NULL);
+           gsp_json_to_record(arena, config, &variant->config) &&
+           gsp_json_to_record(arena, resolved, &variant->shapes.resolved);
 }
 
 static bool read_index(gsp_bundle *bundle, const gsp_buffer *parts) {

@@ -30,8 +30,11 @@ json_t *gsp_size_to_json(const gpuspec_size *size) {
 
 bool gsp_size_from_json(const json_t *json, gpuspec_size *size) {
     *size = (gpuspec_size){.ndim = (int)GSP_MIN(json_array_size(json), 3)};
-    for (int axis = 0; axis < size->ndim; axis++)
-        size->extent[axis] = json_integer_value(json_array_get(json, (size_t)axis));
+    for (int axis = 0; axis < size->ndim; axis++) {
+        const json_t *extent = json_array_get(json, (size_t)axis);
+        if (!json_is_integer(extent) || (size->extent[axis] = json_integer_value(extent)) < 0)
+            return false;
+    }
     return !json || (json_is_array(json) && json_array_size(json) <= 3);
 }
 
@@ -84,15 +87,11 @@ bool gsp_result_write(const char *stem, const gsp_result *result, gpuspec_error 
     return written;
 }
 
-static bool record_from_json(gsp_arena *arena, const json_t *json, gsp_value *record) {
-    return gsp_json_to_value(arena, json, record, NULL) && record->kind == GSP_RECORD;
-}
-
 static bool timed_from_json(gsp_arena *arena, json_t *json, gsp_timed_values *timed) {
     json_t *values;
     return json_unpack(json, TIMED_FORM, "values", &values, "milliseconds", &timed->milliseconds,
                        "spread", &timed->spread) == 0 &&
-           record_from_json(arena, values, &timed->values);
+           gsp_json_to_record(arena, values, &timed->values);
 }
 
 static bool from_json(gsp_arena *arena, json_t *json, gsp_result *it) {
@@ -116,8 +115,8 @@ static bool from_json(gsp_arena *arena, json_t *json, gsp_result *it) {
     it->budget_tries = tries;
     return gsp_size_from_json(size, &it->size) && timed_from_json(arena, best, &it->best) &&
            timed_from_json(arena, baseline, &it->baseline) &&
-           record_from_json(arena, options, &it->options) &&
-           record_from_json(arena, implied, &it->implied);
+           gsp_json_to_record(arena, options, &it->options) &&
+           gsp_json_to_record(arena, implied, &it->implied);
 }
 
 static bool read_file(gsp_arena *arena, const char *path, gsp_result *result, gpuspec_error **err) {
@@ -126,17 +125,17 @@ static bool read_file(gsp_arena *arena, const char *path, gsp_result *result, gp
     const char *text = gsp_text_read(&scratch, path, err);
     json_t *json = text ? gsp_json_load(text, &problem) : NULL;
     json_int_t format = json_integer_value(json_object_get(json, "format"));
-    bool read =
-        text &&
-        (json ||
-         gsp_fail(err, GPUSPEC_ERROR_FILE, "%s:%d: %s", path, problem.line, problem.text)) &&
-        (format <= GSP_RESULT_FORMAT || gsp_fail(err, GPUSPEC_ERROR_UNSUPPORTED,
-                                                 "%s has format %d, and libgpuspec " PACKAGE_VERSION
-                                                 " reads format %d: upgrade libgpuspec",
-                                                 path, (int)format, GSP_RESULT_FORMAT)) &&
-        (from_json(arena, json, result) ||
-         gsp_fail(err, GPUSPEC_ERROR_FILE, "%s is not a tuning result", path)) &&
-        gsp_arena_ok(arena, err);
+    bool read = text &&
+                (json || gsp_fail(err, GPUSPEC_ERROR_FILE, "%s:%d: %s", path, problem.line,
+                                  problem.text)) &&
+                (format <= GSP_RESULT_FORMAT ||
+                 gsp_fail(err, GPUSPEC_ERROR_UNSUPPORTED,
+                          "%s has format %lld, and libgpuspec " PACKAGE_VERSION
+                          " reads format %d: upgrade libgpuspec",
+                          path, (long long)format, GSP_RESULT_FORMAT)) &&
+                ((format > 0 && from_json(arena, json, result)) ||
+                 gsp_fail(err, GPUSPEC_ERROR_FILE, "%s is not a tuning result", path)) &&
+                gsp_arena_ok(arena, err);
     json_decref(json);
     gsp_arena_free(&scratch);
     return read;

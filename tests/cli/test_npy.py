@@ -107,6 +107,14 @@ class Unusable(NpyCase):
             ]
         )
 
+    def test_endless_pipe_is_read_only_as_far_as_its_header_promises(self):
+        process = self.start(*RUN, "-s", "count=1", "in:/dev/stdin", bufsize=0)
+        with process, self.assertRaises(BrokenPipeError):
+            process.stdin.write(bytes_of(counting(3)))
+            for _ in range(64):
+                process.stdin.write(bytes(1 << 20))
+        self.assertEqual(process.returncode, 1)
+
     def test_other_kinds_of_file(self):
         archive = io.BytesIO()
         numpy.savez(archive, x=counting(3))

@@ -28,6 +28,26 @@ class TextForms(UserCase):
         self.write("SUM.CU.TPL", "${1 + 2}\n")
         self.assertEqual(self.gpuspec("render", "SUM.CU.TPL"), "3\n")
 
+    def test_other_extensions_in_capitals(self):
+        self.write("HELPER.LUA", "return 3")
+        self.write("k.ptx.tpl", ".version 8.0\n.target sm_75\n// ${import('HELPER.LUA')}\n")
+        self.gpuspec("compile", "k.ptx.tpl", "--arch", "sm_80", "-o", "K.PTX")
+        self.assertIn("// 3\n", (self.root / "K.PTX").read_text())
+
+    def test_slips_in_json_are_named(self):
+        self.write("k.cu", "")
+        slips = {
+            "2: .*no comma after the last item": b'{"n": [1, NaN],\n}',
+            "1: .*no comments": b'// sizes\n{"n": 1}',
+            "1: .*plain double quotes": b"{'n': 1}",
+            "2: .*plain double quotes": "{\n“n”: 1}".encode(),
+            "1: .*save it as UTF-8": '{"n": "Größe"}'.encode("latin-1"),
+        }
+        for cause, contents in slips.items():
+            with self.subTest(cause):
+                (self.root / "k.json").write_bytes(contents)
+                self.refused(f"k.json:{cause}", "render", "k.cu", "-c", "k.json")
+
     def test_no_break_space_does_not_turn_lua_into_text(self):
         self.write("pasted.cu.tpl", "\n$\N{NO-BREAK SPACE}launch{block = 32}\n")
         self.refused("pasted.cu.tpl:2: .*no-break space", "render", "pasted.cu.tpl")
