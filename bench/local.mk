@@ -15,6 +15,7 @@ bench_compile_bench_LDADD = libgpuspec.la
 include bench/tuning/local.mk
 include bench/emulator/local.mk
 include bench/search/local.mk
+include bench/scaling/local.mk
 
 EXTRA_PROGRAMS += $(BENCHMARKS)
 CLEANFILES += operations.json

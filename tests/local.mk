@@ -84,3 +84,4 @@ include tests/emulator/local.mk
 include tests/conformance/local.mk
 include tests/tune/local.mk
 include tests/ops/local.mk
+include tests/fuzz/local.mk

@@ -11,7 +11,6 @@ tests_emulator_emulator_test_SOURCES = \
 	tests/emulator/link.c tests/emulator/link.h \
 	tests/emulator/memory.c \
 	tests/emulator/modules.c \
-	tests/emulator/mutation.c \
 	tests/emulator/reader.c \
 	tests/emulator/support.c tests/emulator/support.h
 
