@@ -71,7 +71,7 @@ static declaration *declarations_of(const resolver *self, const gsp_ptx_part *pa
 /* NOLINTBEGIN(bugprone-macro-parentheses): they declare their first arguments */
 #define EACH_PART(part, linker)                                                                    \
     for (gsp_ptx_part *part = gsp_ptx_linker_parts(linker);                                        \
-         part < gsp_ptx_linker_parts(linker) + gsp_ptx_linker_count(linker); part++)
+         part && part < gsp_ptx_linker_parts(linker) + gsp_ptx_linker_count(linker); part++)
 #define EACH_DECLARATION(it, self, part)                                                           \
     for (declaration *it = declarations_of(self, part);                                            \
          it < declarations_of(self, part) + count_declarations(part); it++)

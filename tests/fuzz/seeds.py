@@ -36,8 +36,12 @@ CONFIGS: dict[str, dict[str, object]] = {
 ODD_CONFIG = {"a": {"b": [{"c": None}, 2**64 - 1]}, "x": [float("nan"), -0.0], "s": "é\n?"}
 
 
+def paths(pattern: str) -> list[Path]:
+    return sorted(SOURCE_DIR.glob(pattern))
+
+
 def read(pattern: str) -> list[str]:
-    return [path.read_text() for path in sorted(SOURCE_DIR.glob(pattern))]
+    return [path.read_text() for path in paths(pattern)]
 
 
 def listings(ending: str) -> list[str]:
@@ -46,13 +50,13 @@ def listings(ending: str) -> list[str]:
 
 
 def templates() -> Iterator[str]:
-    for path in sorted([*SOURCE_DIR.glob("ptx-templates/*.tpl"), *SOURCE_DIR.glob("examples/*.tpl")]):
+    for path in *paths("ptx-templates/*.tpl"), *paths("examples/*.tpl"):
         yield f"{path.read_text()}\f{json.dumps(CONFIGS.get(path.name, {}))}"
     yield from listings(".tpl")
     for literal in re.findall(r'"((?:\\.|[^"\\\n])*)"', "".join(read("tests/generate/*.c"))):
         if "$" in literal:
             text = literal.encode().decode("unicode_escape")
-            yield f"$ local odd = option('a'), option('x'), option('s')\n{text}\f{json.dumps(ODD_CONFIG)}"
+            yield f"$ option('a') option('x') option('s')\n{text}\f{json.dumps(ODD_CONFIG)}"
 
 
 def configs() -> Iterator[bytes]:
@@ -94,7 +98,7 @@ def arrays() -> Iterator[bytes]:
                 file = io.BytesIO()
                 array = numpy.zeros(shape, kind)
                 array = numpy.asfortranarray(array) if order == "F" else array
-                numpy.lib.format.write_array(file, array, version)  # type: ignore[no-untyped-call]
+                numpy.lib.format.write_array(file, array, version)
                 yield file.getvalue()
 
 
@@ -124,7 +128,7 @@ def compiled() -> dict[str, list[bytes]]:
 
 
 def samples(pattern: str) -> list[bytes]:
-    return [path.read_bytes() for path in sorted(SOURCE_DIR.glob(pattern))]
+    return [path.read_bytes() for path in paths(pattern)]
 
 
 def dictionary(texts: Iterable[str], word: str) -> str:
@@ -155,7 +159,8 @@ def main(out: Path, modules: list[str]) -> None:
         (out / reader).mkdir(parents=True)
         (out / f"{reader}.dict").write_text(words.get(reader, json_words))
         for number, seed in enumerate(inputs):
-            (out / reader / str(number)).write_bytes(seed.encode() if isinstance(seed, str) else seed)
+            contents = seed.encode() if isinstance(seed, str) else seed
+            (out / reader / str(number)).write_bytes(contents)
 
 
 if __name__ == "__main__":
