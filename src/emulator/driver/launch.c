@@ -94,6 +94,11 @@ static CUresult run(CUcontext context, gsp_grid_request *request, void **argumen
     CUresult result = copy_arguments(request->program, arguments, extra, request->parameters);
     if (result == CUDA_SUCCESS)
         context->fault = gsp_grid_run(request, &context->report);
+    if (context->fault == CUDA_ERROR_OUT_OF_MEMORY) { /* as on a GPU, the context lives on */
+        context->fault = CUDA_SUCCESS;
+        result = gsp_emu_refuse(CUDA_ERROR_OUT_OF_MEMORY,
+                                "the host ran out of memory for the kernel's threads");
+    }
     if (context->fault != CUDA_SUCCESS)
         gsp_emu_explain(context->fault, "%s", gsp_buffer_text(&context->report));
     free(request->parameters);

@@ -86,8 +86,5 @@ const gsp_step *gsp_warp_fault(gsp_warp *warp, const gsp_step *step, unsigned la
 }
 
 void gsp_grid_fail_memory(gsp_grid *grid) {
-    gsp_buffer report = {0};
-    gsp_buffer_puts(&report, "the host ran out of memory for the threads of kernel ");
-    describe_function(grid->request.program->kernel, &report);
-    record(grid, CUDA_ERROR_OUT_OF_MEMORY, UINT64_MAX, &report);
+    record(grid, CUDA_ERROR_OUT_OF_MEMORY, UINT64_MAX, &(gsp_buffer){0});
 }
