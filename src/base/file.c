@@ -78,9 +78,16 @@ bool gsp_file_replace(const char *path, const void *bytes, size_t size, gpuspec_
     return !problem || gsp_fail_errno(err, GPUSPEC_ERROR_FILE, problem, "cannot write %s", path);
 }
 
-bool gsp_file_exists(const char *path) {
+int gsp_file_probe(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    if (stat(path, &status) == 0)
+        return S_ISDIR(status.st_mode) ? ENOENT : 0;
+    return errno == ENOTDIR || errno == EACCES || errno == ELOOP || errno == ENAMETOOLONG ? ENOENT
+                                                                                          : errno;
+}
+
+bool gsp_file_exists(const char *path) {
+    return gsp_file_probe(path) != ENOENT;
 }
 
 bool gsp_directory_make(const char *path, gpuspec_error **err) {

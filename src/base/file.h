@@ -9,6 +9,9 @@ bool gsp_file_read(const char *path, gsp_buffer *contents, gpuspec_error **err);
 bool gsp_file_write(const char *path, const void *bytes, size_t size, gpuspec_error **err);
 /* Readers see the old file or the whole new one, never a part. */
 bool gsp_file_replace(const char *path, const void *bytes, size_t size, gpuspec_error **err);
+/* 0 for a file, ENOENT if we can reach none there, or the errno value that hides the answer. */
+int gsp_file_probe(const char *path);
+/* True in doubt too, so that reading it names the trouble and no other file is taken for it. */
 bool gsp_file_exists(const char *path);
 /* Makes the directory and its missing parents, private to the user. */
 bool gsp_directory_make(const char *path, gpuspec_error **err);

@@ -28,7 +28,7 @@ bool gsp_make_archive(const gsp_link_input *inputs, size_t count, gsp_patience p
         made = gsp_workshop_write(&shop, name, inputs[i].bytes, inputs[i].size, err);
     }
     made = made && ((gsp_workshop_run(&shop, patience, &log, err) &&
-                     gsp_workshop_read(&shop, OUTPUT, archive)) ||
+                     gsp_workshop_read(&shop, OUTPUT, archive, err)) ||
                     gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "ar failed: %s", gsp_buffer_text(&log)));
     gsp_buffer_free(&log);
     gsp_workshop_close(&shop);

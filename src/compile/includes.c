@@ -45,8 +45,10 @@ static void read_if_there(search *state, const char *directory, const char *name
         return;
     /* The real directory ends a cycle through "..". */
     const char *holder = gsp_path_directory(state->arena, path);
-    if (!holder || !realpath(holder, real_directory))
+    if (!holder || !realpath(holder, real_directory)) {
+        state->found->computed = true;
         return;
+    }
     const char *key = gsp_arena_printf(state->arena, "%s%s", real_directory, strrchr(path, '/'));
     gsp_digest_add_text(&state->found->digest, key);
     if (!is_new(state, key))

@@ -129,11 +129,23 @@ static void restore_names(job *work, gsp_buffer *text, bool is_log) {
                              gsp_texts_at(&work->links, i + 1));
 }
 
+static bool collect(job *work, gpuspec_error **err) {
+    gsp_code *code = &work->compilation->code;
+    if (work->unit->language == GSP_CUDA_C) {
+        if (!gsp_workshop_read(&work->shop, STEM ".ptx", &code->ptx, err))
+            return false;
+        restore_names(work, &code->ptx, false);
+    }
+    return !work->recipe->file ||
+           gsp_workshop_read(&work->shop, work->recipe->file, &code->cubin, err);
+}
+
 static gsp_outcome run(job *work, gpuspec_error **err) {
     gsp_compilation *compilation = work->compilation;
     gpuspec_error *error = NULL;
     bool succeeded =
-        gsp_workshop_run(&work->shop, compilation->patience, &compilation->log, &error);
+        gsp_workshop_run(&work->shop, compilation->patience, &compilation->log, &error) &&
+        collect(work, &error);
     if (error) {
         gsp_error_move(err, error);
         return GSP_BROKEN;
@@ -143,14 +155,7 @@ static gsp_outcome run(job *work, gpuspec_error **err) {
     if (strstr(log, "Unsupported gpu architecture") ||
         strstr(log, "not defined for option 'gpu-name'"))
         return GSP_UNKNOWN_ARCH;
-    if (succeeded && work->unit->language == GSP_CUDA_C) {
-        succeeded = gsp_workshop_read(&work->shop, STEM ".ptx", &compilation->code.ptx);
-        restore_names(work, &compilation->code.ptx, false);
-    }
-    return succeeded && (!work->recipe->file || gsp_workshop_read(&work->shop, work->recipe->file,
-                                                                  &compilation->code.cubin))
-               ? GSP_COMPILED
-               : GSP_REJECTED;
+    return succeeded ? GSP_COMPILED : GSP_REJECTED;
 }
 
 static gsp_outcome compile(gsp_compilation *compilation, const char *arch, bool cubin,

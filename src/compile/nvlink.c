@@ -22,7 +22,7 @@ bool gsp_run_nvlink(gsp_link *link, const char *runtime, gpuspec_error **err) {
     }
     gsp_workshop_add(&shop, (const char *[]){runtime, NULL});
     linked = linked && gsp_workshop_run(&shop, link->patience, &link->log, err) &&
-             gsp_workshop_read(&shop, OUTPUT, &link->code.cubin);
+             gsp_workshop_read(&shop, OUTPUT, &link->code.cubin, err);
     for (size_t i = 0; i < link->input_count; i++) {
         const char *name = file_name(&shop, link, i);
         if (name)

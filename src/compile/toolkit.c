@@ -5,6 +5,7 @@
 #include "compile/signal_guard.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -20,21 +21,37 @@
 
 static const char *const root_variables[] = {"CUDA_HOME", "CUDA_PATH"};
 
-static const char *existing(gsp_arena *arena, const char *directory, const char *name) {
-    const char *path =
-        directory && *directory ? gsp_arena_printf(arena, "%s/%s", directory, name) : NULL;
-    return path && gsp_file_exists(path) ? gsp_path_absolute(arena, path) : NULL;
+typedef struct finder {
+    gsp_arena *arena;
+    gpuspec_error **err;
+} finder;
+
+/* A context keeps what is found, so a passing fault must not pass for a missing file. */
+static const char *look_for(const finder *find, const char *path) {
+    int problem = path ? gsp_file_probe(path) : ENOENT;
+    const char *found = problem ? NULL : gsp_path_absolute(find->arena, path);
+    if (found && *found != '/')
+        problem = errno;
+    if (problem && problem != ENOENT)
+        gsp_error_set_errno(find->err, GPUSPEC_ERROR_FILE, problem, "cannot look for %s", path);
+    return problem ? NULL : found;
 }
 
-static const char *find_nvcc(gsp_arena *arena, const char *chosen) {
+static const char *existing(const finder *find, const char *directory, const char *name) {
+    return directory && *directory
+               ? look_for(find, gsp_arena_printf(find->arena, "%s/%s", directory, name))
+               : NULL;
+}
+
+static const char *find_nvcc(const finder *find, const char *chosen) {
     if (chosen && strchr(chosen, '/'))
-        return gsp_file_exists(chosen) ? gsp_path_absolute(arena, chosen) : NULL;
+        return look_for(find, chosen);
     if (chosen)
-        return gsp_path_find_program(arena, chosen);
-    const char *path = gsp_file_exists(NVCC_PATH) ? NVCC_PATH : NULL;
+        return gsp_path_find_program(find->arena, chosen);
+    const char *path = look_for(find, NVCC_PATH);
     for (size_t i = 0; !path && i < GSP_COUNT(root_variables); i++)
-        path = existing(arena, getenv(root_variables[i]), "bin/nvcc");
-    return path ? path : gsp_path_find_program(arena, "nvcc");
+        path = existing(find, getenv(root_variables[i]), "bin/nvcc");
+    return path ? path : gsp_path_find_program(find->arena, "nvcc");
 }
 
 /* nvcc looks for its parts beside the name that it was started by. A link to another program, such
@@ -46,14 +63,14 @@ static const char *follow_links(gsp_arena *arena, const char *nvcc) {
                : nvcc;
 }
 
-static const char *find_library(gsp_arena *arena, const char *root, const char *library) {
+static const char *find_library(const finder *find, const char *root, const char *library) {
     static const char *const directories[] = {"lib64", "lib", TARGET_DIR "/lib", DEBIAN_LIB};
     static const char *const versions[] = {".13", ".12", NULL}, *const none[] = {"", NULL};
     for (size_t i = 0; i < GSP_COUNT(directories); i++)
         GSP_EACH_TEXT(version, gsp_ends_with(library, ".so") ? versions : none) {
             const char *name =
-                gsp_arena_printf(arena, "%s/%s%s", directories[i], library, *version);
-            const char *path = name ? existing(arena, root, name) : NULL;
+                gsp_arena_printf(find->arena, "%s/%s%s", directories[i], library, *version);
+            const char *path = name ? existing(find, root, name) : NULL;
             if (path)
                 return path;
         }
@@ -61,7 +78,7 @@ static const char *find_library(gsp_arena *arena, const char *root, const char *
 }
 
 const char *gsp_toolkit_library(const gsp_toolkit *toolkit, gsp_arena *arena, const char *name) {
-    return find_library(arena, toolkit->root, name);
+    return find_library(&(finder){arena, NULL}, toolkit->root, name);
 }
 
 bool gsp_toolkit_bind(const char *path, const gsp_entry_point *entries, void *table,
@@ -81,19 +98,20 @@ bool gsp_toolkit_bind(const char *path, const gsp_entry_point *entries, void *ta
 }
 
 /* A machine may have NVRTC and no nvcc. */
-static const char *find_root_of_nvrtc(gsp_arena *arena) {
+static const char *find_root_of_nvrtc(const finder *find) {
     for (size_t i = 0; i < GSP_COUNT(root_variables); i++)
-        if (find_library(arena, getenv(root_variables[i]), "libnvrtc.so"))
-            return gsp_path_absolute(arena, getenv(root_variables[i]));
+        if (find_library(find, getenv(root_variables[i]), "libnvrtc.so"))
+            return gsp_path_absolute(find->arena, getenv(root_variables[i]));
     return DEFAULT_ROOT;
 }
 
-static const char *const *list_include_dirs(gsp_arena *arena, const char *root) {
+static const char *const *list_include_dirs(const finder *find, const char *root) {
     static const char *const markers[] = {TARGET_DIR "/include/cuda_fp16.h", "include/cuda_fp16.h"};
+    gsp_arena *arena = find->arena;
     gsp_texts directories = {0};
     const char *marker = NULL;
     for (size_t i = 0; !marker && i < GSP_COUNT(markers); i++)
-        marker = existing(arena, root, markers[i]);
+        marker = existing(find, root, markers[i]);
     const char *include = marker ? gsp_path_directory(arena, marker) : NULL;
     if (include) {
         gsp_texts_add(&directories, include);
@@ -120,27 +138,30 @@ static void stamp_nvcc(gsp_toolkit *toolkit, const char *root) {
 bool gsp_toolkit_find(gsp_toolkit *toolkit, const char *chosen_nvcc, gpuspec_error **err) {
     *toolkit = (gsp_toolkit){0};
     gsp_arena *arena = &toolkit->arena;
+    gpuspec_error *error = NULL;
+    const finder *find = &(finder){arena, &error};
     toolkit->searched =
         chosen_nvcc
             ? gsp_arena_printf(arena, "%s, which GPUSPEC_NVCC or the context's options chose",
                                chosen_nvcc)
             : NVCC_PATH ", CUDA_HOME, CUDA_PATH and PATH";
-    toolkit->nvcc = follow_links(arena, find_nvcc(arena, chosen_nvcc));
+    toolkit->nvcc = follow_links(arena, find_nvcc(find, chosen_nvcc));
     const char *bin = toolkit->nvcc ? gsp_path_directory(arena, toolkit->nvcc) : NULL;
     const char *root = bin           ? gsp_path_directory(arena, bin)
                        : chosen_nvcc ? NULL
-                                     : find_root_of_nvrtc(arena);
-    toolkit->ptxas = existing(arena, bin, "ptxas");
-    toolkit->nvlink = existing(arena, bin, "nvlink");
+                                     : find_root_of_nvrtc(find);
+    toolkit->ptxas = existing(find, bin, "ptxas");
+    toolkit->nvlink = existing(find, bin, "nvlink");
     toolkit->root = root;
-    toolkit->nvrtc = find_library(arena, root, "libnvrtc.so");
-    toolkit->include_dirs = list_include_dirs(arena, root);
+    toolkit->nvrtc = find_library(find, root, "libnvrtc.so");
+    toolkit->include_dirs = list_include_dirs(find, root);
     if (root && toolkit->nvcc)
         stamp_nvcc(toolkit, root);
     if (toolkit->nvrtc)
         gsp_digest_add_file_stamp(&toolkit->nvrtc_stamp, toolkit->nvrtc);
-    if (gsp_arena_ok(arena, err))
+    if (!error && gsp_arena_ok(arena, err))
         return true;
+    gsp_error_move(err, error);
     gsp_toolkit_destroy(toolkit);
     return false;
 }

@@ -29,10 +29,11 @@ bool gsp_workshop_write(gsp_workshop *shop, const char *name, const void *bytes,
                : gsp_fail_memory(err);
 }
 
-bool gsp_workshop_read(gsp_workshop *shop, const char *name, gsp_buffer *contents) {
+bool gsp_workshop_read(gsp_workshop *shop, const char *name, gsp_buffer *contents,
+                       gpuspec_error **err) {
     const char *path = gsp_workshop_path(shop, name);
-    contents->failed |= !path;
-    return !path || gsp_file_read(path, contents, NULL) || contents->failed;
+    return path ? gsp_file_exists(path) && gsp_file_read(path, contents, err)
+                : gsp_fail_memory(err);
 }
 
 void gsp_workshop_add(gsp_workshop *shop, const char *const *words) {

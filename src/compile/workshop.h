@@ -25,8 +25,9 @@ void gsp_workshop_close(gsp_workshop *shop);
 const char *gsp_workshop_path(gsp_workshop *shop, const char *name);
 bool gsp_workshop_write(gsp_workshop *shop, const char *name, const void *bytes, size_t size,
                         gpuspec_error **err);
-/* False if the program did not write it. */
-bool gsp_workshop_read(gsp_workshop *shop, const char *name, gsp_buffer *contents);
+/* False with no error if the program did not write it. */
+bool gsp_workshop_read(gsp_workshop *shop, const char *name, gsp_buffer *contents,
+                       gpuspec_error **err);
 
 /* `words` ends with NULL. */
 void gsp_workshop_add(gsp_workshop *shop, const char *const *words);
