@@ -28,4 +28,17 @@ void gsp_error_copy(gpuspec_error **err, const gpuspec_error *original);
 /* Sets *err to `error` and takes it over. */
 void gsp_error_move(gpuspec_error **err, gpuspec_error *error);
 
+/* Memory or a file failed, which says nothing of the input. */
+static inline bool gsp_is_mishap(const gpuspec_error *error) {
+    return gpuspec_error_code(error) == GPUSPEC_ERROR_MEMORY ||
+           gpuspec_error_code(error) == GPUSPEC_ERROR_FILE;
+}
+
+/* Takes `error` over. True if it is a mishap, which goes to *err; any other is dropped. */
+static inline bool gsp_error_pass_on_mishap(gpuspec_error **err, gpuspec_error *error) {
+    bool is_mishap = gsp_is_mishap(error);
+    gsp_error_move(is_mishap ? err : NULL, error);
+    return is_mishap;
+}
+
 #endif

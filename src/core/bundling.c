@@ -59,8 +59,10 @@ bool gpuspec_bundle_add(gpuspec_bundle *bundle, gpuspec_program *program,
                                      : NULL;
     if (!first || variant.size.ndim)
         return first;
-    gsp_results results = gsp_program_results(program);
-    const gsp_result *largest = gsp_nearest_result(&first->order);
+    gsp_results results;
+    if (!gsp_program_results(program, &results, err))
+        return false;
+    const gsp_result *largest = gsp_nearest_result(results, &first->order);
     variant.struct_size = sizeof variant;
     for (size_t i = 0; i < results.count; i++) {
         variant.size = results.items[i].size;

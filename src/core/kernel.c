@@ -90,7 +90,7 @@ void gpuspec_kernel_release(gpuspec_kernel *kernel) {
 /* A size matters only where there is something to choose from. */
 static void write_size_key(gpuspec_program *program, const gpuspec_size *size, gsp_key *key) {
     if (!program->has_read_results)
-        gsp_program_results(program);
+        gsp_program_results(program, NULL, NULL);
     if (program->has_results || program->context->bundle.count) {
         gpuspec_size rounded = gsp_size_rounded(size);
         gsp_key_append(key, "n", 1);

@@ -54,7 +54,10 @@ bool gsp_order_init(gsp_order *order, gpuspec_program *program, const gpuspec_va
         return false;
     order->given = order->config;
     order->size = gsp_size_rounded(&variant.size);
-    order->stored = purpose == GSP_FOR_TRIAL ? NULL : gsp_nearest_result(order);
+    gsp_results results = {0};
+    if (purpose != GSP_FOR_TRIAL && !gsp_program_results(program, &results, err))
+        return false;
+    order->stored = gsp_nearest_result(results, order);
     /* A callback runs now, while the caller's struct is there. */
     return !program->origin.options.generator || gsp_order_generate(order, variant.config, err);
 }

@@ -37,7 +37,7 @@ void gsp_order_destroy(gsp_order *order);
 bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err);
 void gsp_order_drop_sources(gsp_order *order);
 /* A digest of the generated texts and all that they read, which no path or compiler changes. */
-gsp_digest_hex gsp_order_content(const gsp_order *order);
+bool gsp_order_content(const gsp_order *order, gsp_digest_hex *content, gpuspec_error **err);
 
 /* The kernel's name if the compiler must be told of it, else NULL. */
 const char *gsp_order_instantiation(const gsp_order *order);

@@ -31,7 +31,8 @@ struct gpuspec_program {
 
     pthread_mutex_t results_lock; /* for this group, but the atomics may be read without */
     gsp_results results;          /* what they point to lives as long as the program */
-    atomic_bool has_read_results, has_results;
+    atomic_bool has_read_results;
+    atomic_bool has_results;  /* or may have, after a failure to read them */
     _Atomic uint32_t tunings; /* in this process; each makes new keys for kernels */
     gsp_arena results_arena;
 };

@@ -46,22 +46,25 @@ static bool narrow_config(gsp_order *order, const gsp_origin *origin, gsp_value 
     return true;
 }
 
-gsp_digest_hex gsp_order_content(const gsp_order *order) {
+bool gsp_order_content(const gsp_order *order, gsp_digest_hex *content, gpuspec_error **err) {
     gsp_digest digest = {0};
     gsp_arena arena = {0};
-    for (size_t i = 0; i < order->source_count; i++) {
+    bool known = true;
+    for (size_t i = 0; known && i < order->source_count; i++) {
         const gsp_source *source = &order->sources[i];
         gsp_includes includes = {0};
         if (!source->origin ||
-            !scan(&arena, source->origin, source->flags, source->text, &includes, NULL))
+            !(known = scan(&arena, source->origin, source->flags, source->text, &includes, err)))
             continue;
         gsp_digest_add(&digest, &source->files, sizeof source->files);
         /* A checkout on another system may have other line endings. */
         GSP_EACH_TEXT(text, includes.texts)
         gsp_digest_add_text(&digest, gsp_text_clean(&arena, *text, strlen(*text), "", NULL));
     }
+    known = known && gsp_arena_ok(&arena, err);
     gsp_arena_free(&arena);
-    return gsp_digest_to_hex(&digest);
+    *content = gsp_digest_to_hex(&digest);
+    return known;
 }
 
 /* Adds the names that the unit reads to `declared`. */
@@ -146,24 +149,28 @@ static bool generate_all(gsp_order *order, const void *config_struct, gpuspec_er
 }
 
 /* A result is stale if a file that the source reads has changed since. */
-static bool generate_with_stored(gsp_order *order, const void *config_struct) {
+static bool generate_with_stored(gsp_order *order, const void *config_struct, gpuspec_error **err) {
     const gsp_value *best = &order->stored->best.values;
+    gsp_digest_hex content;
+    gpuspec_error *error = NULL;
     order->config = gsp_value_merge(&order->arena, best, &order->given);
-    if (generate_all(order, config_struct, NULL) &&
-        gsp_equal(gsp_order_content(order).text, order->stored->content)) {
+    if (generate_all(order, config_struct, &error) && gsp_order_content(order, &content, &error) &&
+        gsp_equal(content.text, order->stored->content)) {
         order->shapes.resolved = gsp_value_merge(&order->arena, best, &order->shapes.resolved);
-        return true;
+        return gsp_arena_ok(&order->arena, err);
     }
+    gsp_order_drop_sources(order);
+    if (gsp_error_pass_on_mishap(err, error))
+        return false;
     gsp_log_write(&order->program->context->settings.log, GPUSPEC_LOG_INFO,
                   "the tuning result of %s is not used, since the source has changed",
                   order->program->origin.options.name);
-    gsp_order_drop_sources(order);
     order->config = order->given;
     order->stored = NULL;
-    return false;
+    return generate_all(order, config_struct, err);
 }
 
 bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err) {
-    return order->source_count || (order->stored && generate_with_stored(order, config_struct)) ||
-           generate_all(order, config_struct, err);
+    return order->source_count ||
+           (order->stored ? generate_with_stored : generate_all)(order, config_struct, err);
 }

@@ -16,18 +16,25 @@ const char *gsp_results_directory(const gpuspec_program *program, gsp_arena *are
                 : NULL;
 }
 
-gsp_results gsp_program_results(gpuspec_program *program) {
-    pthread_mutex_lock(&program->results_lock);
-    const char *directory =
-        program->has_read_results ? NULL : gsp_results_directory(program, &program->results_arena);
+static bool read_results(gpuspec_program *program) {
+    gsp_arena *arena = &program->results_arena;
+    const char *directory = gsp_results_directory(program, arena);
     if (directory)
-        program->results = gsp_results_read_all(&program->results_arena, directory,
-                                                &program->context->settings.log);
-    gsp_results results = program->results;
-    program->has_results = results.count > 0;
-    program->has_read_results = true;
+        program->results = gsp_results_read_all(arena, directory, &program->context->settings.log);
+    bool read = !arena->failed;
+    arena->failed = false; /* the next call tries again */
+    program->has_results = !read || program->results.count > 0;
+    program->has_read_results = read;
+    return read;
+}
+
+bool gsp_program_results(gpuspec_program *program, gsp_results *results, gpuspec_error **err) {
+    pthread_mutex_lock(&program->results_lock);
+    bool read = program->has_read_results || read_results(program);
+    if (results)
+        *results = program->results;
     pthread_mutex_unlock(&program->results_lock);
-    return results;
+    return read || gsp_fail_memory(err);
 }
 
 void gsp_program_forget_results(gpuspec_program *program) {
@@ -52,8 +59,7 @@ bool gsp_result_suits(const gsp_result *result, const gsp_order *order) {
            gsp_config_matches(&result->options, &result->implied, &order->given);
 }
 
-const gsp_result *gsp_nearest_result(const gsp_order *order) {
-    gsp_results results = gsp_program_results(order->program);
+const gsp_result *gsp_nearest_result(gsp_results results, const gsp_order *order) {
     const gsp_result *nearest = NULL;
     double least = INFINITY;
     for (size_t i = 0; i < results.count; i++) {

@@ -6,13 +6,13 @@
 
 /* NULL if the context keeps no results. */
 const char *gsp_results_directory(const gpuspec_program *program, gsp_arena *arena);
-/* Reads them at first need. */
-gsp_results gsp_program_results(gpuspec_program *program);
+/* Reads them at first need. `results` may be NULL. */
+bool gsp_program_results(gpuspec_program *program, gsp_results *results, gpuspec_error **err);
 /* After a new one is stored. */
 void gsp_program_forget_results(gpuspec_program *program);
 
 bool gsp_result_suits(const gsp_result *result, const gsp_order *order);
-const gsp_result *gsp_nearest_result(const gsp_order *order);
+const gsp_result *gsp_nearest_result(gsp_results results, const gsp_order *order);
 /* The arch under which the order's device stores results. */
 const char *gsp_result_arch(const gsp_order *order);
 

@@ -51,6 +51,7 @@ static bool write_members(gpuspec_program *program, void *config, const char *pr
                               ? gsp_value_copy(&program->results_arena, &record->items[i])
                               : record->items[i];
         written = gsp_buffer_ok(&path, err) && gsp_arena_ok(&program->results_arena, err);
+        program->results_arena.failed = false;
         pthread_mutex_unlock(&program->results_lock);
         written = written &&
                   (value.kind == GSP_RECORD ? write_members(program, config, path.data, &value, err)
@@ -133,7 +134,8 @@ static gpuspec_verdict make(gsp_candidate *self) {
     if (self->error || !gsp_order_generate(order, NULL, &self->error))
         return gpuspec_error_code(self->error) == GPUSPEC_ERROR_CONFIG ? GPUSPEC_CONSTRAINED
                                                                        : GPUSPEC_NOT_COMPILED;
-    self->content = gsp_order_content(order);
+    if (!gsp_order_content(order, &self->content, &self->error))
+        return GPUSPEC_NOT_COMPILED;
     if (!may_fit(order, &rig->setup.launch, &self->error))
         return GPUSPEC_TOO_LARGE;
     if (!(self->kernel = gsp_kernel_resolve(order, &self->error)))

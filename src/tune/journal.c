@@ -35,11 +35,12 @@ void gsp_journal_append(gsp_session *session, const gsp_trial *trial) {
 
 static bool has_same_content(gsp_session *session, const gsp_trial *trial) {
     gsp_order order;
+    gsp_digest_hex content;
     bool generated = gsp_yard_order(&session->yard, &trial->values.record, &order, NULL) &&
-                     gsp_order_generate(&order, NULL, NULL);
-    bool same = gsp_equal(generated ? gsp_order_content(&order).text : "", trial->content);
+                     gsp_order_generate(&order, NULL, NULL) &&
+                     gsp_order_content(&order, &content, NULL);
     gsp_order_destroy(&order);
-    return same;
+    return gsp_equal(generated ? content.text : "", trial->content);
 }
 
 static bool take_line(gsp_session *session, const char *line, gpuspec_error **err) {

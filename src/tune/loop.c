@@ -145,9 +145,7 @@ static void begin_run(gsp_session *session, gsp_worker *worker, gsp_candidate *c
 
 /* These would fail every candidate, and say nothing about one. */
 static bool is_fatal(const gpuspec_error *error) {
-    gpuspec_status code = gpuspec_error_code(error);
-    return code == GPUSPEC_ERROR_TOOLKIT || code == GPUSPEC_ERROR_MEMORY ||
-           code == GPUSPEC_ERROR_FILE;
+    return gpuspec_error_code(error) == GPUSPEC_ERROR_TOOLKIT || gsp_is_mishap(error);
 }
 
 static gsp_worker *idle_worker(const gsp_crew *crew) {

@@ -18,7 +18,7 @@ bool gsp_result_begin(gsp_session *session, gpuspec_error **err) {
     gsp_digest digest = session->rig.digest;
     digest_program(session, &digest);
     session->trial_digest = digest;
-    gsp_space_add_to_digest(&session->space, &digest);
+    arena->failed |= !gsp_space_add_to_digest(&session->space, &digest);
     session->result =
         (gsp_result){.program = gsp_path_name(tuning->program),
                      .device = tuning->device,
@@ -45,12 +45,15 @@ static bool describe_winner(gsp_session *session, const gsp_value *values, gsp_r
                             gpuspec_error **err) {
     gsp_arena *arena = &session->ledger->arena;
     gsp_order order;
+    gsp_digest_hex content;
     bool generated = gsp_yard_order(&session->yard, values, &order, err) &&
-                     gsp_order_generate(&order, NULL, err);
+                     gsp_order_generate(&order, NULL, err) &&
+                     gsp_order_content(&order, &content, err);
     if (generated) {
         gsp_value implied = gsp_value_merge(&order.arena, &order.shapes.resolved, &order.config);
+        arena->failed |= order.arena.failed;
         result->implied = gsp_value_copy(arena, &implied);
-        result->content = gsp_arena_text(arena, gsp_order_content(&order).text);
+        result->content = gsp_arena_text(arena, content.text);
     }
     gsp_order_destroy(&order);
     return generated && gsp_arena_ok(arena, err);
@@ -60,7 +63,7 @@ static bool describe_winner(gsp_session *session, const gsp_value *values, gsp_r
 static bool read_finished(gsp_session *session, gsp_result *stored, gpuspec_error **err) {
     gsp_result now;
     return session->stem && gsp_result_read(&session->ledger->arena, session->stem, stored, err) &&
-           stored->finished && describe_winner(session, &stored->best.values, &now, NULL) &&
+           stored->finished && describe_winner(session, &stored->best.values, &now, err) &&
            gsp_equal(now.content, stored->content);
 }
 
@@ -90,8 +93,10 @@ bool gsp_result_recall(gsp_session *session, gpuspec_error **err) {
         gsp_equal(stored.search, session->result.search) &&
         (stored.complete || (covers(stored.budget_seconds, session->options.seconds) &&
                              covers((double)stored.budget_tries, (double)session->options.tries)));
-    /* A damaged file is replaced, but that of a later release must not be. */
-    gsp_error_move(gpuspec_error_code(problem) == GPUSPEC_ERROR_UNSUPPORTED ? err : NULL, problem);
+    /* A damaged file is replaced, but not that of a later release, nor for lack of memory. */
+    gpuspec_status code = gpuspec_error_code(problem);
+    gsp_error_move(code == GPUSPEC_ERROR_UNSUPPORTED || code == GPUSPEC_ERROR_MEMORY ? err : NULL,
+                   problem);
     if (!serves)
         return false;
     tuning->baseline = recall_trial(session->ledger, &stored.baseline);

@@ -37,12 +37,11 @@ static gsp_tunable *find_tunable(const gsp_space *space, const char *name) {
 
 static gsp_tunable *learn(gsp_space *space, const char *name, const gsp_value *choices,
                           size_t count) {
-    if (!find_tunable(space, name))
-        gsp_buffer_append(&space->tunables,
-                          &(gsp_tunable){.name = gsp_arena_text(&space->arena, name)},
-                          sizeof(gsp_tunable));
+    const char *new_name = find_tunable(space, name) ? NULL : gsp_arena_text(&space->arena, name);
+    if (new_name)
+        gsp_buffer_append(&space->tunables, &(gsp_tunable){.name = new_name}, sizeof(gsp_tunable));
     gsp_tunable *tunable = space->arena.failed ? NULL : find_tunable(space, name);
-    for (size_t i = 0; tunable && i < count; i++)
+    for (size_t i = 0; tunable && !space->arena.failed && i < count; i++)
         if (place_among(values_of(tunable), value_count(tunable), &choices[i]) ==
             value_count(tunable)) {
             gsp_value copy = gsp_value_copy(&space->arena, &choices[i]);
@@ -97,8 +96,12 @@ static bool run_templates(gsp_space *space, gsp_arena *arena, const gsp_value *c
         gsp_value own;
         if (!origin || !origin->options.is_template || origin->options.generator)
             continue;
-        if (!gsp_explore(origin, space->target, config, &space->explorer, arena, &own, err))
+        gpuspec_error *error = NULL;
+        if (!gsp_explore(origin, space->target, config, &space->explorer, arena, &own, &error)) {
+            /* A mishap that passed for a constraint would shrink the space in silence. */
+            gsp_error_move(gsp_is_mishap(error) ? &space->error : err, error);
             return false;
+        }
         *resolved = gsp_value_merge(arena, &own, resolved);
     }
     return true;
@@ -107,6 +110,8 @@ static bool run_templates(gsp_space *space, gsp_arena *arena, const gsp_value *c
 static bool walk(gsp_space *space, gsp_walk how, gsp_arena *arena, gsp_value *values,
                  gpuspec_error **err) {
     gsp_value resolved;
+    if (!gsp_arena_ok(&space->arena, &space->error))
+        return false;
     space->walk = how;
     EACH_TUNABLE(it, space) {
         it->is_reached = it->is_listed;
@@ -158,7 +163,8 @@ static void discover(gsp_space *space, gpuspec_error **first_error) {
     space->walk = GSP_TAKE_FIRST;
     walk_and_forget(space, GSP_TAKE_FIRST, first_error);
     for (size_t runs = 0, quiet = 0;
-         quiet < QUIET_RUNS && runs < MOST_RUNS && gsp_space_count(space); runs++) {
+         quiet < QUIET_RUNS && runs < MOST_RUNS && gsp_space_count(space) && !space->error;
+         runs++) {
         size_t known = space->value_count;
         space->explorer.stops_at_text = runs >= FULL_RUNS && !space->explorer.chose_after_text;
         walk_and_forget(space, GSP_TAKE_ANY, NULL);
@@ -184,6 +190,10 @@ bool gsp_space_init(gsp_space *space, const gsp_order *order, const gpuspec_tune
     if (!add_listed(space, err))
         return false;
     discover(space, &first_error);
+    if (!check(space, err)) {
+        gpuspec_error_clear(&first_error);
+        return false;
+    }
     EACH_TUNABLE(it, space)
     space->fixed = gsp_value_without(&space->arena, &space->fixed, it->name);
     gsp_error_move(gsp_space_count(space) ? NULL : err, first_error);
@@ -271,7 +281,7 @@ bool gsp_space_default(gsp_space *space, const gsp_value *config, uint32_t *poin
     bool found = has_every_tunable(space, config) && gsp_space_point(space, config, point);
     if (!found && walk(space, GSP_TAKE_FIRST, &arena, &firsts, &objection)) {
         gsp_value own = gsp_value_merge(&arena, &firsts, config);
-        found = !arena.failed &&
+        found = gsp_arena_ok(&arena, &space->error) &&
                 (gsp_space_point(space, &own, point) || gsp_space_point(space, &firsts, point));
     }
     gsp_arena_free(&arena);
@@ -287,7 +297,7 @@ bool gsp_space_default(gsp_space *space, const gsp_value *config, uint32_t *poin
     return found && !space->error;
 }
 
-void gsp_space_add_to_digest(const gsp_space *space, gsp_digest *digest) {
+bool gsp_space_add_to_digest(const gsp_space *space, gsp_digest *digest) {
     gsp_buffer key = {0};
     EACH_TUNABLE(it, space) {
         gsp_buffer_append(&key, it->name, strlen(it->name) + 1);
@@ -297,5 +307,7 @@ void gsp_space_add_to_digest(const gsp_space *space, gsp_digest *digest) {
     gsp_digest_add(digest, gsp_buffer_text(&key), key.size);
     GSP_EACH_TEXT(condition, space->options->where)
     gsp_digest_add_text(digest, *condition);
+    bool added = !key.failed;
     gsp_buffer_free(&key);
+    return added;
 }

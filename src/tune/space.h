@@ -45,7 +45,8 @@ bool gsp_space_point(gsp_space *space, const gsp_value *values, uint32_t *point)
 /* The caller's struct's values, else the first ones, else any point that is allowed. */
 bool gsp_space_default(gsp_space *space, const gsp_value *config, uint32_t *point,
                        gpuspec_error **err);
-void gsp_space_add_to_digest(const gsp_space *space, gsp_digest *digest);
+/* False if memory runs out. */
+bool gsp_space_add_to_digest(const gsp_space *space, gsp_digest *digest);
 
 static inline size_t gsp_space_count(const gsp_space *space) {
     return GSP_BUFFER_COUNT(&space->tunables, gsp_tunable);
