@@ -3,9 +3,12 @@
 
 #include <math.h>
 
+/* It lives until the next call. */
 static json_t *document(void) {
+    static json_t *json;
     json_error_t problem;
-    json_t *json = gsp_json_load(report(GPUSPEC_T4), &problem);
+    json_decref(json);
+    json = gsp_json_load(report(GPUSPEC_T4), &problem);
     ck_assert_msg(json, "%s", problem.text);
     return json;
 }
@@ -16,8 +19,10 @@ static json_t *result_at(size_t index) {
 
 static void assert_member(const json_t *object, const char *name, const char *expected) {
     const json_t *member = json_object_get(object, name);
-    ck_assert_msg(json_equal(member, gsp_json_load(expected, NULL)), "%s is %s", name,
+    json_t *wanted = gsp_json_load(expected, NULL);
+    ck_assert_msg(json_equal(member, wanted), "%s is %s", name,
                   member ? json_dumps(member, JSON_ENCODE_ANY) : "missing");
+    json_decref(wanted);
 }
 
 TEST(t4_names_its_version_and_unit) {

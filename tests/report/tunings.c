@@ -26,6 +26,7 @@ gpuspec_trial *add_failed(const char *values, gpuspec_verdict verdict, const cha
     const gpuspec_timing none = {.median = NAN, .spread = NAN};
     gpuspec_trial *trial = gsp_arena_alloc(&kept, 1, sizeof *trial);
     gpuspec_config *config = gpuspec_config_new(&err);
+    gsp_arena_copy(&kept, &config, sizeof(gpuspec_config *)); /* a test may replace the trial's */
     if (!gpuspec_config_add_json(config, values, &err))
         ASSERT_OK(err);
     tuning.trial_count++;

@@ -223,12 +223,19 @@ TEST(full_disk_costs_one_warning_and_leaves_no_part) {
     ck_assert_int_eq(test_count_files("cache"), 0);
 }
 
+/* LeakSanitizer cannot inspect a process that runs as another user. */
+static void regain_own_user(void) {
+    if (seteuid(getuid()) != 0)
+        abort();
+}
+
 TEST(read_only_cache_still_hits) {
     need_nvrtc();
     setenv("GPUSPEC_COMPILER", "nvrtc", 1);
     setenv("GPUSPEC_DEVICE", "cpu", 1);
     fresh_result(&simple, 1);
     ck_assert_int_eq(shell("chmod -R a+rX . && chmod a-w cache"), 0);
+    atexit(regain_own_user);
     if (geteuid() == 0 &&
         (seteuid(NOBODY) != 0 || !gsp_file_exists(context()->toolkit.nvrtc) ||
          !gsp_file_exists(gsp_arena_printf(&context()->settings.arena, "%s/gpuspec-ledger",
