@@ -8,9 +8,11 @@
 /* Random runs go on until this many in a row have shown no new value. */
 enum { FULL_RUNS = 8, QUIET_RUNS = 200, MOST_RUNS = 4000 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `it` */
 #define EACH_TUNABLE(it, space)                                                                    \
     for (gsp_tunable *it = gsp_space_at(space, 0);                                                 \
          it < gsp_space_at(space, gsp_space_count(space)); it++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static size_t value_count(const gsp_tunable *tunable) {
     return GSP_BUFFER_COUNT(&tunable->values, gsp_value);
