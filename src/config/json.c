@@ -5,6 +5,7 @@
 #include "config/number.h"
 #include "config/size_limit.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -112,11 +113,45 @@ bool gsp_json_to_record(gsp_arena *arena, const json_t *json, gsp_value *record)
     return gsp_json_to_value(arena, json, record, NULL) && record->kind == GSP_RECORD;
 }
 
-json_t *gsp_json_load(const char *text, json_error_t *problem) {
+typedef struct reading {
+    const char *next;
+    bool lacked_memory;
+} reading;
+
+/* Byte by byte, since Jansson clears errno at each number. */
+static size_t feed(void *room, size_t size, void *user) {
+    reading *state = user;
+    (void)size;
+    state->lacked_memory |= errno == ENOMEM;
+    return *state->next && (*(char *)room = *state->next++);
+}
+
+static json_t *load(reading *state, json_error_t *problem) {
     gsp_neutral outer = gsp_neutral_enter();
-    json_t *json = json_loads(text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, problem);
+    errno = 0;
+    json_t *json =
+        json_load_callback(feed, state, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, problem);
+    state->lacked_memory |= errno == ENOMEM;
     gsp_neutral_leave(&outer);
     return json;
+}
+
+/* Jansson drops a character that it finds no room for, and goes on. Only errno shows that, but a
+ * malloc that succeeds may set it too, so a second reading decides. */
+json_t *gsp_json_load(const char *text, json_error_t *problem) {
+    reading first = {.next = text};
+    json_t *json = load(&first, problem);
+    json_t *again = first.lacked_memory ? load(&(reading){.next = text}, NULL) : NULL;
+    bool is_spoilt = first.lacked_memory && !json_equal(json, again);
+    json_decref(again);
+    if (is_spoilt)
+        json_decref(json);
+    errno = is_spoilt ? ENOMEM : 0;
+    return is_spoilt ? NULL : json;
+}
+
+bool gsp_json_had_memory(gpuspec_error **err) {
+    return errno != ENOMEM || gsp_fail_memory(err);
 }
 
 /* Jansson names the token that it met; for common slips, this names the cause. */
@@ -159,7 +194,8 @@ bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_va
     tag_numbers(text, &tagged);
     json_t *json = gsp_json_load(gsp_buffer_text(&tagged), &problem);
     bool parsed = gsp_buffer_ok(&tagged, err) &&
-                  (json || refuse_syntax(&problem, gsp_buffer_text(&tagged), name, err));
+                  (json || (gsp_json_had_memory(err) &&
+                            refuse_syntax(&problem, gsp_buffer_text(&tagged), name, err)));
     if (parsed && !(parsed = gsp_json_to_value(arena, json, value, err)))
         gsp_error_prefix(err, "%s: ", name);
     json_decref(json);

@@ -12,6 +12,8 @@ enum { GSP_LARGEST_JSON = 64 << 20 };
 
 /* Plain JSON, in any locale. `problem` may be NULL. */
 json_t *gsp_json_load(const char *text, json_error_t *problem);
+/* Jansson gives no reasons. After a failure, this asks errno, which gsp_json_load clears. */
+bool gsp_json_had_memory(gpuspec_error **err);
 /* `name` is for messages. */
 bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_value *value,
                     gpuspec_error **err);

@@ -4,6 +4,7 @@
 #include "config/json.h"
 #include "store/results.h"
 
+#include <errno.h>
 #include <stdio.h>
 
 static const gsp_pack_format bundle_format = {
@@ -61,6 +62,7 @@ static json_t *variant_to_json(const gsp_bundled *variant, size_t first_part) {
 bool gsp_bundle_write(const gsp_bundled *variants, size_t count, gsp_buffer *bytes,
                       gpuspec_error **err) {
     gsp_buffer index = {0}, parts = {0};
+    errno = 0;
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
         list = appended(list, variant_to_json(&variants[i], 1 + 2 * i));
@@ -69,9 +71,10 @@ bool gsp_bundle_write(const gsp_bundled *variants, size_t count, gsp_buffer *byt
     for (size_t i = 0; i < count; i++)
         gsp_buffer_append(&parts, (gsp_part[]){variants[i].ptx, variants[i].cubin},
                           2 * sizeof(gsp_part));
-    bool listed = (!index.failed || gsp_fail(err, GPUSPEC_ERROR_CONFIG,
-                                             "cannot write the bundle's index: a name or string is "
-                                             "not UTF-8, or memory ran out")) &&
+    bool listed = (!index.failed ||
+                   (gsp_json_had_memory(err) &&
+                    gsp_fail(err, GPUSPEC_ERROR_CONFIG,
+                             "cannot write the bundle's index: a name or string is not UTF-8"))) &&
                   gsp_buffer_ok(&parts, err);
     if (listed)
         gsp_pack_write(bytes, &bundle_format, (const gsp_part *)parts.data, 1 + 2 * count);
@@ -135,7 +138,7 @@ static bool variant_from_json(gsp_arena *arena, json_t *json, const gsp_buffer *
            gsp_json_to_record(arena, resolved, &variant->shapes.resolved);
 }
 
-static bool read_index(gsp_bundle *bundle, const gsp_buffer *parts) {
+static bool read_index(gsp_bundle *bundle, const gsp_buffer *parts, gpuspec_error **err) {
     const gsp_part *text = (const gsp_part *)parts->data;
     json_t *index = text ? gsp_json_load(text->bytes, NULL) : NULL,
            *list = json_object_get(index, "variants");
@@ -144,6 +147,8 @@ static bool read_index(gsp_bundle *bundle, const gsp_buffer *parts) {
     bool read = variants && json_is_array(list);
     for (size_t i = 0; read && i < json_array_size(list); i++)
         read = variant_from_json(&bundle->arena, json_array_get(list, i), parts, &variants[i]);
+    if (!read && text)
+        gsp_json_had_memory(err);
     bundle->variants = variants;
     bundle->count = read ? json_array_size(list) : 0;
     json_decref(index);
@@ -155,7 +160,7 @@ bool gsp_bundle_read(gsp_bundle *bundle, gpuspec_error **err) {
     bool unpacked =
         gsp_buffer_ok(&bundle->bytes, err) &&
         gsp_pack_read(&bundle_format, bundle->bytes.data, bundle->bytes.size, &parts, err);
-    bool read = unpacked && read_index(bundle, &parts);
+    bool read = unpacked && read_index(bundle, &parts, err);
     gsp_buffer_free(&parts);
     return gsp_arena_ok(&bundle->arena, err) &&
            (read || gsp_fail(err, GPUSPEC_ERROR_FILE, "the bundle's index is damaged"));

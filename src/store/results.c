@@ -5,6 +5,7 @@
 #include "config/json.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -125,17 +126,19 @@ static bool read_file(gsp_arena *arena, const char *path, gsp_result *result, gp
     const char *text = gsp_text_read(&scratch, path, err);
     json_t *json = text ? gsp_json_load(text, &problem) : NULL;
     json_int_t format = json_integer_value(json_object_get(json, "format"));
-    bool read = text &&
-                (json || gsp_fail(err, GPUSPEC_ERROR_FILE, "%s:%d: %s", path, problem.line,
-                                  problem.text)) &&
-                (format <= GSP_RESULT_FORMAT ||
-                 gsp_fail(err, GPUSPEC_ERROR_UNSUPPORTED,
-                          "%s has format %lld, and libgpuspec " PACKAGE_VERSION
-                          " reads format %d: upgrade libgpuspec",
-                          path, (long long)format, GSP_RESULT_FORMAT)) &&
-                ((format > 0 && from_json(arena, json, result)) ||
-                 gsp_fail(err, GPUSPEC_ERROR_FILE, "%s is not a tuning result", path)) &&
-                gsp_arena_ok(arena, err);
+    bool read =
+        text &&
+        (json || (gsp_json_had_memory(err) && gsp_fail(err, GPUSPEC_ERROR_FILE, "%s:%d: %s", path,
+                                                       problem.line, problem.text))) &&
+        (format <= GSP_RESULT_FORMAT ||
+         gsp_fail(err, GPUSPEC_ERROR_UNSUPPORTED,
+                  "%s has format %lld, and libgpuspec " PACKAGE_VERSION
+                  " reads format %d: upgrade libgpuspec",
+                  path, (long long)format, GSP_RESULT_FORMAT)) &&
+        ((format > 0 && from_json(arena, json, result)) ||
+         (gsp_json_had_memory(err) &&
+          gsp_fail(err, GPUSPEC_ERROR_FILE, "%s is not a tuning result", path))) &&
+        gsp_arena_ok(arena, err);
     json_decref(json);
     gsp_arena_free(&scratch);
     return read;
@@ -154,18 +157,31 @@ static int compare_entries(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
+static void report_unlisted(gsp_arena *arena, const char *directory, const gsp_log *log) {
+    char reason[128];
+    if (errno == ENOMEM)
+        arena->failed = true;
+    else if (errno != ENOENT && errno != ENOTDIR)
+        gsp_log_write(log, GPUSPEC_LOG_WARN, "no tuning result is used: cannot list %s: %s",
+                      directory, strerror_r(errno, reason, sizeof reason));
+}
+
 gsp_results gsp_results_read_all(gsp_arena *arena, const char *directory, const gsp_log *log) {
     struct dirent **entries;
     int count = scandir(directory, &entries, is_result, compare_entries);
-    if (count < 0)
+    if (count < 0) {
+        report_unlisted(arena, directory, log);
         return (gsp_results){0};
+    }
     gsp_result *items = gsp_arena_alloc(arena, (size_t)count, sizeof *items);
     gsp_results results = {items, 0};
     for (int i = 0; i < count; i++) {
         gpuspec_error *error = NULL;
         const char *path = gsp_arena_printf(arena, "%s/%s", directory, entries[i]->d_name);
         results.count += items && path && read_file(arena, path, &items[results.count], &error);
-        if (error)
+        if (gpuspec_error_code(error) == GPUSPEC_ERROR_MEMORY)
+            arena->failed = true;
+        else if (error)
             gsp_log_write(log, GPUSPEC_LOG_WARN, "a tuning result is not used: %s",
                           gpuspec_error_message(error));
         gpuspec_error_clear(&error);

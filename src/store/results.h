@@ -43,7 +43,7 @@ const char *gsp_result_stem(gsp_arena *arena, const char *directory, const gsp_r
 bool gsp_result_write(const char *stem, const gsp_result *result, gpuspec_error **err);
 /* False with no error if there is no such file. */
 bool gsp_result_read(gsp_arena *arena, const char *stem, gsp_result *result, gpuspec_error **err);
-/* A file that cannot be read is passed over with a warning. */
+/* A file that cannot be read is passed over with a warning. Lack of memory fails the arena. */
 gsp_results gsp_results_read_all(gsp_arena *arena, const char *directory, const gsp_log *log);
 
 /* Lower is nearer. Without a wanted size, the largest is nearest. */
