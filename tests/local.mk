@@ -86,3 +86,4 @@ include tests/conformance/local.mk
 include tests/tune/local.mk
 include tests/ops/local.mk
 include tests/fuzz/local.mk
+include tests/faults/local.mk
