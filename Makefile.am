@@ -22,7 +22,15 @@ BENCHMARKS =
 TESTS =
 BUILT_SOURCES =
 CLEANFILES = $(EXTRA_PROGRAMS)
-EXTRA_DIST = README.md $(wildcard $(srcdir)/docs/*.md)
+EXTRA_DIST =
+
+# A sed command that fills in @NAME@ for each name in $(1). Make does this, since configure leaves
+# ${prefix} in the directories.
+SUBSTITUTE = sed $(foreach name,$(1),-e 's|@$(name)@|$($(name))|g')
+
+dist_doc_DATA = README.md $(wildcard $(srcdir)/NEWS)
+manualdir = $(docdir)/docs
+dist_manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.svg)
 
 include_HEADERS = include/gpuspec.h
 gpuspecincludedir = $(includedir)/gpuspec
@@ -62,6 +70,10 @@ embedded_files.c: src/base/embed.sh $(dist_template_DATA) $(NVRTC_INCLUDES)
 	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) src/base/embed.sh gsp_shipped_templates $(dist_template_DATA) && \
 		$(SHELL) src/base/embed.sh gsp_nvrtc_headers $(NVRTC_INCLUDES)) >$@.partial && mv $@.partial $@
 
+install-exec-hook:
+	@case '$(NVCC)' in '$(abs_builddir)'/*) echo 'libgpuspec will compile kernels with $(NVCC).' \
+		'Keep that toolkit, or move it and name its nvcc in GPUSPEC_NVCC.' ;; esac
+
 # A folder includes only those before it.
 include src/base/local.mk
 include src/search/local.mk
@@ -80,6 +92,7 @@ include src/ops/local.mk
 include src/cli/local.mk
 include ptx-templates/local.mk
 include cmake/local.mk
+include man/local.mk
 include tests/local.mk
 include examples/local.mk
 include bench/local.mk

@@ -58,5 +58,9 @@ WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wunde
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+dnl Make passes the directories as flags, and would not rebuild for new ones.
+AC_DEFINE_UNQUOTED([CONFIGURED_DIRECTORIES], ["$prefix $exec_prefix $libdir $datarootdir $datadir"],
+  [Changes this file, and so rebuilds everything, when the installation moves.])
+
 AC_CONFIG_FILES([Makefile gpuspec.pc])
 AC_OUTPUT

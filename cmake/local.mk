@@ -3,7 +3,6 @@ cmake_DATA = gpuspec-config.cmake gpuspec-config-version.cmake
 CLEANFILES += $(cmake_DATA)
 EXTRA_DIST += cmake/gpuspec-config.cmake.in cmake/gpuspec-config-version.cmake.in
 
-# Make writes these, since configure leaves ${prefix} in the directories.
 CMAKE_SUBSTITUTIONS = cmakedir bindir libdir includedir templatedir STATIC_LIBS VERSION
 $(cmake_DATA): %: $(srcdir)/cmake/%.in Makefile
-	$(AM_V_GEN)sed $(foreach name,$(CMAKE_SUBSTITUTIONS),-e 's|@$(name)@|$($(name))|g') $< >$@
+	$(AM_V_GEN)$(call SUBSTITUTE,$(CMAKE_SUBSTITUTIONS)) $< >$@

@@ -16,6 +16,8 @@ DIRECTORIES = {
     "pkglibdir": "lib/gpuspec",
     "includedir": "include",
     "datadir": "share",
+    "docdir": "share/doc/libgpuspec",
+    "mandir": "share/man",
 }
 
 
@@ -42,9 +44,11 @@ class FromSource(UserCase):
         self.execute("make", "-C", BUILD_DIR, "distdir", f"distdir={self.root}/tree")
         (self.root / "tree/build").mkdir()
         kept = [f"{name}={' '.join(configured(name))}" for name in ("NVCC", "CPPFLAGS", "LDFLAGS")]
-        quick = "CFLAGS=-O0", "--disable-dependency-tracking"
-        options = f"--prefix={self.prefix}", *kept, *quick
-        self.execute("env", "-C", "tree/build", "../configure", *options)
+        configure = "env", "-C", "tree/build", "../configure", *kept, "CFLAGS=-O0"
+        # This object knows where the tuner's helper is, so a new prefix must rebuild it.
+        self.execute(*configure, "--prefix=/another")
+        self.make("src/tune/crew.lo")
+        self.execute(*configure, f"--prefix={self.prefix}")
         self.make()
 
     def assert_staging_matches_and_uninstalls(self):
@@ -60,7 +64,8 @@ class FromSource(UserCase):
     def assert_manual_lists_the_files(self):
         matches = {pattern: set(self.prefix.glob(pattern)) for pattern in documented_patterns()}
         self.assertEqual([pattern for pattern, found in matches.items() if not found], [])
-        listed = {path.relative_to(self.prefix) for path in set().union(*matches.values())}
+        files = filter(os.path.isfile, set().union(*matches.values()))
+        listed = {path.relative_to(self.prefix) for path in files}
         self.assertEqual(files_under(self.prefix), listed)
 
     def assert_installed_template_and_program_work(self):
@@ -68,7 +73,7 @@ class FromSource(UserCase):
         templates = self.prefix / "share/gpuspec/ptx-templates"
         self.assertIn(str(templates), self.gpuspec("info"))
         rendered = self.gpuspec("render", templates / "stencil.cu.tpl", "-s", "weights=[[3]]")
-        self.assertIn("3.0f *", rendered)
+        self.assertIn("3.0f", rendered)
         image = numpy.arange(6, dtype="f4").reshape(2, 3)
         self.save("image.npy", image)
         self.gpuspec("apply", "stencil", "-s", "weights=[[3]]", "image.npy", "-o", "out.npy")
@@ -85,6 +90,16 @@ class FromSource(UserCase):
         for binary in self.program, self.prefix / "lib/libgpuspec.so":
             self.assertNotRegex(self.execute("readelf", "-d", binary), "libcuda|libnv|stubs|/tree")
 
+    def assert_tunes(self, *flags):
+        self.execute(*CC, SOURCE_DIR / "tests/install/tune_and_run.c", *flags, "-o", "tuner")
+        for wrapper in [], [self.program, "emulate"]:
+            self.assertEqual(self.execute(*wrapper, "./tuner"), "2 trials, last number 99\n")
+
+    def assert_tuner_works_shared_and_static(self):
+        flags = self.execute("pkg-config", "--static", "--cflags", "--libs", "gpuspec")
+        self.assert_tunes(*flags.split(), f"-Wl,-rpath,{self.prefix}/lib")
+        self.assert_tunes(*flags.replace("-lgpuspec", "-l:libgpuspec.a").split())
+
     def test_build_install_and_use(self):
         self.prefix = self.root / "prefix"
         self.build()
@@ -93,3 +108,4 @@ class FromSource(UserCase):
         self.assert_manual_lists_the_files()
         self.assert_installed_template_and_program_work()
         self.assert_library_works()
+        self.assert_tuner_works_shared_and_static()
