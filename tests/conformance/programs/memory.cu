@@ -99,9 +99,18 @@ KERNEL(large_local_array) {
         CHECK_EQUAL(table[i], data[(i + 500 - own % 500) % 500] ^ own);
 }
 
+// With -G, nvcc 12.1 never finishes a file that calls alloca. 12.9 does.
+#if defined(__CUDACC_DEBUG__) && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 9
+#define ALLOCATE(pointer, size)                                                                    \
+    asm volatile("alloca.u64 %0, %1, 8; cvta.local.u64 %0, %0;" : "=l"(pointer) : "l"(size))
+#else
+#define ALLOCATE(pointer, size) (pointer = static_cast<decltype(pointer)>(alloca(size)))
+#endif
+
 KERNEL(stack_allocation) {
     unsigned count = data[rank_in_grid()] % 40 + 1;
-    auto words = static_cast<unsigned *>(alloca(count * sizeof(unsigned)));
+    unsigned *words;
+    ALLOCATE(words, count * sizeof(unsigned));
     for (unsigned i = 0; i < count; i++)
         exchange(&words[i], data[i]);
     CHECK_EQUAL(sum_of(words, count), sum_of(data, count));
