@@ -26,6 +26,7 @@ NVRTC_INCLUDES = \
 	src/compile/nvrtc-include/climits \
 	src/compile/nvrtc-include/cstddef \
 	src/compile/nvrtc-include/cstdint \
+	src/compile/nvrtc-include/cstdio \
 	src/compile/nvrtc-include/float.h \
 	src/compile/nvrtc-include/limits.h \
 	src/compile/nvrtc-include/math.h \
