@@ -1,6 +1,7 @@
 """Run the unittest cases of one file and print TAP: tap.py FILE [NAME-PART]..."""
 
 import importlib
+import signal
 import sys
 import unittest
 from collections.abc import Iterator
@@ -27,6 +28,8 @@ def run_case(case: unittest.TestCase) -> bool:
 
 
 def main(path: Path, parts: list[str]) -> int:
+    # A script's background job ignores SIGINT, and would pass that on to programs under test.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.path.insert(0, str(path.resolve().parent))
     suite = unittest.defaultTestLoader.loadTestsFromModule(importlib.import_module(path.stem))
     cases = [case for case in cases_of(suite) if any(part in case.id() for part in parts or [""])]
