@@ -1,8 +1,8 @@
 """gpuspec emulate, and what it says to programs that it cannot run. Always on the emulator."""
 
 from sandbox import CC
-from user_case import BUILD_DIR
-from workshop import EXAMPLES, NVCC, TOOLKIT, Workshop
+from user_case import BUILD_DIR, configured
+from workshop import EXAMPLES, NVCC, Workshop
 
 THE_FLAG = "-gencode arch=compute_80,code=compute_80"
 KERNEL = 'extern "C" __global__ void answer(int *out) { *out = 42; }\n'
@@ -77,7 +77,8 @@ class CommandLine(Workshop):
     def test_driver_api_program(self) -> None:
         stand_in = BUILD_DIR / "src/emulator/.libs"
         source = self.write("main.c", DRIVER_PROGRAM)
-        self.execute(*CC, source, f"-I{TOOLKIT}/include", f"-L{stand_in}", "-lcuda", "-o", "main")
+        flags = *configured("CUDA_CFLAGS"), f"-L{stand_in}", "-lcuda"
+        self.execute(*CC, source, *flags, "-o", "main")
         self.execute(NVCC, "-arch=sm_80", "-fatbin", self.write("kernel.cu", KERNEL))
         output = self.emulate("./main", "kernel.fatbin")
         self.assertEqual(output, "42 1\n")

@@ -27,8 +27,9 @@ class SameOnEveryDevice(Workshop):
     def setUp(self) -> None:
         super().setUp()
         # The real runtime is always within reach, as on a machine that has a GPU.
-        paths = [str(TOOLKIT / "lib64"), self.env.get("LD_LIBRARY_PATH")]
-        self.env["LD_LIBRARY_PATH"] = ":".join(filter(None, paths))
+        for variable in "LD_LIBRARY_PATH", "LIBRARY_PATH":
+            paths = [f"{TOOLKIT}/lib64:{TOOLKIT}/lib", self.env.get(variable)]
+            self.env[variable] = ":".join(filter(None, paths))
 
     def output_of(self, *command: str | Path) -> str:
         return self.emulate(*command) if ON_EMULATOR else self.execute(*command)
