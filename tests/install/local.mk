@@ -21,7 +21,7 @@ refresh-symbols: libgpuspec.la
 DISTCHECK_TESTS = tests/store.test tests/cli/test_apply.py tests/examples/test_outside.py \
 	tests/install/test_man_pages.py tests/install/test_symbols.py
 AM_DISTCHECK_CONFIGURE_FLAGS = --disable-dependency-tracking CFLAGS=-O0 \
-	$(foreach name,NVCC PYTHON CPPFLAGS LDFLAGS,$(name)='$($(name))')
+	$(foreach name,CC CXX NVCC PYTHON CPPFLAGS LDFLAGS,$(name)='$($(name))')
 AM_MAKEFLAGS = $(if $(filter distcheck,$(MAKECMDGOALS)),TESTS='$(DISTCHECK_TESTS)' check_DATA=tests/device)
 
 # TESTS narrows `make installcheck` as it does `make check`.

@@ -6,7 +6,7 @@ import unittest
 from sandbox import SOURCE_DIR
 from user_case import BUILD_DIR, UserCase
 
-CHECKOUT_ONLY = re.compile(r"\..*|mypy\.ini|ruff\.toml")
+CHECKOUT_ONLY = re.compile(r"(.*/)?\..*|mypy\.ini|ruff\.toml")
 
 
 @unittest.skipUnless((SOURCE_DIR / ".git").exists(), "this is not a git checkout")
