@@ -9,7 +9,9 @@ PAGES = "gpuspec.1", "libgpuspec.3"
 
 
 def found_in(files, pattern):
-    return {name for path in SOURCE_DIR.glob(files) for name in re.findall(pattern, path.read_text())}
+    return {
+        name for path in SOURCE_DIR.glob(files) for name in re.findall(pattern, path.read_text())
+    }
 
 
 def item_tags(page):
@@ -50,4 +52,6 @@ class ManPages(UserCase):
     def test_groff_has_no_warning(self):
         self.require("groff")
         for page in PAGES:
-            self.assertEqual(self.execute("groff", "-man", "-Tutf8", "-ww", "-z", BUILD_DIR / page), "")
+            self.assertEqual(
+                self.execute("groff", "-man", "-Tutf8", "-ww", "-z", BUILD_DIR / page), ""
+            )
