@@ -25,7 +25,7 @@ int LLVMFuzzerInitialize(int *argc, char ***argv) {
         fputs("\n", stderr);
         exit(2);
     }
-    expect_endless_inputs();
+    stop_templates_early();
     return 0;
 }
 

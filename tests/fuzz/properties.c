@@ -18,7 +18,7 @@ TEST_EACH(changed_inputs_are_read_or_refused, readers) {
     long rounds = wanted ? strtol(wanted, NULL, 10) : USUAL_ROUNDS, accepted = 0;
     int seed_count = test_count_files(folder);
     ck_assert_int_gt(seed_count, 0);
-    expect_endless_inputs();
+    stop_templates_early();
     /* What kernels print must not pass for results, and their reports would flood the log. */
     ck_assert(freopen("/dev/null", "w", stdout));
     ck_assert(wanted || readers[row].read != read_kernel || freopen("/dev/null", "w", stderr));

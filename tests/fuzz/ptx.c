@@ -4,6 +4,8 @@
 #include "compile/interface.h"
 #include "emulator/driver/driver.h"
 
+#include <stdlib.h>
+
 enum { DATA_BYTES = 1 << 16, MOST_PARAMETERS = 64 };
 
 static CUcontext open_emulator(void) {
@@ -67,6 +69,7 @@ static bool link_units(char *units, gsp_buffer *text, gpuspec_error **err) {
 bool read_kernel(const char *bytes, size_t size, gpuspec_error **err) {
     gsp_buffer units = {0}, text = {0};
     gsp_buffer_append(&units, bytes, size);
+    setenv("GPUSPEC_CHECK", size % 2 ? "timeout=0.01" : "all,timeout=0.01", true);
     if (link_units(units.data, &text, err)) {
         CUcontext context = open_emulator();
         CUmodule module = load(context, &text, err);

@@ -12,9 +12,8 @@ const reader readers[READER_COUNT] = {
     {"trials", read_trials},
 };
 
-void expect_endless_inputs(void) {
+void stop_templates_early(void) {
     limit_templates(0.05, 16 << 20, 1 << 20);
-    setenv("GPUSPEC_CHECK", "all,timeout=0.01", true);
 }
 
 bool try_reader(const reader *self, const char *bytes, size_t size) {

@@ -36,8 +36,8 @@ typedef struct reader {
 enum { READER_COUNT = 10 };
 extern const reader readers[READER_COUNT];
 
-/* Makes endless templates and kernels stop soon. */
-void expect_endless_inputs(void);
+/* Changed templates are often endless. */
+void stop_templates_early(void);
 /* Reads, and checks that the reader gave an error if and only if it refused. */
 bool try_reader(const reader *self, const char *bytes, size_t size);
 

@@ -131,6 +131,14 @@ def samples(pattern: str) -> list[bytes]:
     return [path.read_bytes() for path in paths(pattern)]
 
 
+def bundles() -> Iterator[bytes]:
+    for bundle in samples("tests/store/sample-*.bundle"):
+        yield bundle
+        index = bundle[bundle.index(b'{"variants"') :].split(b"\0")[0]
+        variant = json.loads(index)["variants"][0] | {"size": [4, 5]}
+        yield json.dumps({"variants": [variant]}).encode()
+
+
 def dictionary(texts: Iterable[str], word: str) -> str:
     return "".join(f'"{found}"\n' for found in sorted(set(re.findall(word, "".join(texts)))))
 
@@ -146,7 +154,7 @@ def main(out: Path, modules: list[str]) -> None:
         "container": made["container"],
         "npy": arrays(),
         "cache": made["cache"],
-        "bundle": samples("tests/store/sample-*.bundle"),
+        "bundle": bundles(),
         "result": samples("tests/tune/sample-*/*/*.json"),
         "trials": samples("tests/tune/sample-*/*/*.trials"),
     }

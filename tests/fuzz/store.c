@@ -83,8 +83,19 @@ static void check_same_variant(const gsp_bundled *a, const gsp_bundled *b) {
         check_same_shape(&a->shapes.items[i], &b->shapes.items[i]);
 }
 
+/* A change of length would spoil a whole bundle, so an input may be only the index. */
+static gsp_buffer packed_around(const char *index, size_t size) {
+    static const gsp_pack_format format = {{'G', 'S', 'P', 'B', 'U', 'N', 'D', 'L'}, 1, "bundle"};
+    enum { PART_COUNT = 16 };
+    gsp_part parts[PART_COUNT] = {{index, size}, {"ptx", 3}};
+    gsp_buffer pack = {0};
+    gsp_pack_write(&pack, &format, parts, PART_COUNT);
+    return pack;
+}
+
 bool read_bundle(const char *bytes, size_t size, gpuspec_error **err) {
-    gsp_bundle bundle = {.bytes = sealed(bytes, size)}, again = {0};
+    bool is_index = size && *bytes == '{';
+    gsp_bundle bundle = {.bytes = (is_index ? packed_around : sealed)(bytes, size)}, again = {0};
     if (gsp_bundle_read(&bundle, err)) {
         MUST(gsp_bundle_write(bundle.variants, bundle.count, &again.bytes, NULL) &&
              gsp_bundle_read(&again, NULL) && again.count == bundle.count);
