@@ -54,6 +54,9 @@ bool gsp_file_read(const char *path, gsp_buffer *contents, gpuspec_error **err) 
     int problem = descriptor < 0 ? errno : read_all(descriptor, contents);
     if (descriptor >= 0)
         close(descriptor);
+    if (problem == EFBIG)
+        return gsp_fail(err, GPUSPEC_ERROR_FILE, "cannot read %s: it passes the limit of %d GiB",
+                        path, LARGEST_FILE >> 30);
     return !problem || gsp_fail_errno(err, GPUSPEC_ERROR_FILE, problem, "cannot read %s", path);
 }
 

@@ -91,20 +91,33 @@ static bool is_in_shape(const gpuspec_program_options *options, const char *name
     return false;
 }
 
+static bool refuse_name(const gpuspec_program_options *options, const char *name,
+                        const gsp_texts *declared, gpuspec_error **err) {
+    gsp_suggestion near = {.wanted = name};
+    for (size_t i = 0; i < gsp_texts_count(declared); i++)
+        gsp_suggestion_offer(&near, gsp_texts_at(declared, i));
+    return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s has no option %s%s%s%s", options->name, name,
+                    near.best ? "; did you mean " : "", near.best ? near.best : "",
+                    near.best ? "?" : "");
+}
+
 static bool check_names(const gsp_order *order, const gsp_texts *declared, gpuspec_error **err) {
     const gpuspec_program_options *options = &order->program->origin.options;
-    for (size_t i = 0; options->is_template && !options->generator && i < order->config.count;
-         i++) {
-        gsp_suggestion near = {.wanted = order->config.items[i].name};
-        if (gsp_texts_contain(declared, near.wanted) || is_in_shape(options, near.wanted))
-            continue;
-        for (size_t j = 0; j < gsp_texts_count(declared); j++)
-            gsp_suggestion_offer(&near, gsp_texts_at(declared, j));
-        return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s has no option %s%s%s%s", options->name,
-                        near.wanted, near.best ? "; did you mean " : "", near.best ? near.best : "",
-                        near.best ? "?" : "");
+    if (!options->is_template || options->generator)
+        return true;
+    gsp_map known = {0};
+    bool checked = true;
+    for (size_t i = 0; checked && i < gsp_texts_count(declared); i++) {
+        const char *name = gsp_texts_at(declared, i);
+        checked = gsp_map_put(&known, name, strlen(name), &known) || gsp_fail_memory(err);
     }
-    return true;
+    for (size_t i = 0; checked && i < order->config.count; i++) {
+        const char *name = order->config.items[i].name;
+        checked = gsp_map_get(&known, name, strlen(name)) || is_in_shape(options, name) ||
+                  refuse_name(options, name, declared, err);
+    }
+    gsp_map_free(&known);
+    return checked;
 }
 
 /* The main unit's come first, and so win. */

@@ -102,7 +102,10 @@ bool gsp_trial_from_json(gsp_arena *arena, json_t *json, gsp_trial *trial) {
         it->verdict++;
     double *samples = gsp_arena_alloc(arena, json_array_size(list), sizeof *samples);
     for (; samples && it->timing.count < json_array_size(list); it->timing.count++)
-        samples[it->timing.count] = json_number_value(json_array_get(list, it->timing.count));
+        if (!json_is_number(json_array_get(list, it->timing.count)) ||
+            (samples[it->timing.count] =
+                 json_number_value(json_array_get(list, it->timing.count))) < 0)
+            return false;
     it->timing.samples = samples;
     it->message = gsp_arena_text(arena, it->message);
     trial->content = gsp_arena_text(arena, trial->content);

@@ -11,6 +11,8 @@ static const struct {
     reader_function *read;
     const char *message, *old, *replacement;
 } changes[] = {
+    {"trials/0", read_trials, "damaged line", "0.0046890000812709332", "null"},
+    {"trials/0", read_trials, "damaged line", "0.0046890000812709332", "-1"},
     {RESULT, "\"format\": 1", "\"format\": 0"},
     {RESULT, "    300\n", "  \"300\"\n"},
     {RESULT, "    300\n", "   -300\n"},

@@ -163,9 +163,7 @@ TEST(files_past_their_limits_are_not_read) {
     gpuspec_program_output(outer, GPUSPEC_VARIANT(.arch = "sm_80"), GPUSPEC_SOURCE, NULL, &err);
     ASSERT_ERROR(err, GPUSPEC_ERROR_LIMIT, "the limit for a source is 256 MiB");
     gpuspec_context_new(GPUSPEC_CONTEXT(.bundle = "large.bundle"), &err);
-    ck_assert_int_ne(gpuspec_error_code(err), GPUSPEC_ERROR_MEMORY);
-    ASSERT_CONTAINS(gpuspec_error_message(err), "large.bundle");
-    gpuspec_error_clear(&err);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_FILE, "large.bundle: it passes the limit of 1 GiB");
     gpuspec_program_free(outer);
     gpuspec_config_free(config);
     gpuspec_context_free(context);
