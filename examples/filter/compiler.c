@@ -12,7 +12,7 @@ static void emit_loads(gpuspec_writer *out, const struct query *query) {
     for (int i = 0; i < COLUMNS; i++)
         if (query_reads(query, i))
             gpuspec_emit(out, "  const group<%s> %s(table.at[%d], index);\n",
-                         gpuspec_type_name(columns[i].type), columns[i].name, i);
+                         gpuspec_type_c_name(columns[i].type), columns[i].name, i);
 }
 
 /* Node i becomes the variable v<i>. */

@@ -39,6 +39,8 @@ typedef struct gpuspec_bf16 {
 
 /* "f32", "u8", "bool" and so on. */
 GPUSPEC_API const char *gpuspec_type_name(gpuspec_type type);
+/* A number type's name in CUDA C, for generators: "float", "unsigned char" and so on. */
+GPUSPEC_API const char *gpuspec_type_c_name(gpuspec_type type);
 /* GPUSPEC_VOID if no number type has that name. */
 GPUSPEC_API gpuspec_type gpuspec_type_named(const char *name);
 /* In bytes; 0 for a type that is no number. */

@@ -34,12 +34,14 @@ static char *clean_utf8(gsp_arena *arena, const char *bytes, size_t size) {
     return text;
 }
 
+bool gsp_is_utf16(const char *bytes, size_t size) {
+    return size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
+}
+
 char *gsp_text_clean(gsp_arena *arena, const char *bytes, size_t size, const char *name,
                      gpuspec_error **err) {
     gsp_buffer utf8 = {0};
-    bool wide =
-        size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0);
-    if (wide && decode_utf16(bytes, size, &utf8)) {
+    if (gsp_is_utf16(bytes, size) && decode_utf16(bytes, size, &utf8)) {
         bytes = utf8.data;
         size = utf8.size;
     }

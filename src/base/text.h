@@ -7,6 +7,7 @@
  * too, ending in one newline. `name` is for the error. */
 char *gsp_text_clean(gsp_arena *arena, const char *bytes, size_t size, const char *name,
                      gpuspec_error **err);
+bool gsp_is_utf16(const char *bytes, size_t size);
 char *gsp_text_read(gsp_arena *arena, const char *path, gpuspec_error **err);
 
 /* The next place at or after `from` where `word` stands alone in `text`, or NULL. */

@@ -55,14 +55,19 @@ static void read_if_there(search *state, const char *directory, const char *name
         return;
     gsp_buffer contents = {0};
     state->found->computed |= !gsp_file_read(path, &contents, NULL);
-    const char *text = gsp_arena_take(state->arena, &contents);
+    const char *bytes = gsp_buffer_text(&contents);
+    bool is_wide = gsp_is_utf16(bytes, contents.size),
+         is_marked = is_wide || gsp_starts_with(bytes, BYTE_ORDER_MARK);
+    const char *text = gsp_text_clean(state->arena, bytes, contents.size, path, NULL);
+    state->found->computed |= !text || contents.failed;
+    state->found->has_wide_header |= is_wide;
+    gsp_buffer_free(&contents);
     holder = gsp_arena_text(state->arena, real_directory);
-    if (text && gsp_starts_with(text, BYTE_ORDER_MARK)) {
-        text += strlen(BYTE_ORDER_MARK);
+    if (text && is_marked) {
         gsp_buffer_append(&state->unmarked, &(gpuspec_header){name, text}, sizeof(gpuspec_header));
         gsp_texts_add(&state->unmarked_dirs, holder);
     }
-    add_text(state, holder, key, text);
+    add_text(state, holder, key, text ? text : "");
 }
 
 static bool stamp_if_there(search *state, const char *directory, const char *name) {

@@ -19,10 +19,11 @@ typedef struct gsp_includes {
     gsp_digest digest;
     const char *const *texts; /* the text itself, then users' headers */
     /* Those that start with a byte-order mark, which NVRTC refuses: by the name that the directive
-     * gives, without the mark. */
+     * gives, as clean UTF-8. */
     const gpuspec_header *unmarked;
     const char *const *unmarked_dirs;
-    bool computed; /* an #include names a macro, so the digest may miss a file */
+    bool has_wide_header; /* one is UTF-16, which nvcc refuses too */
+    bool computed;        /* an #include names a macro, so the digest may miss a file */
 } gsp_includes;
 
 bool gsp_find_includes(gsp_arena *arena, const char *text, const gsp_search_path *path,

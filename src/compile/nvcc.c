@@ -55,18 +55,37 @@ static bool add_directory(job *work, const char *option, const char *directory,
     return gsp_buffer_ok(&work->links.items, err);
 }
 
-static bool add_search_path(job *work, gpuspec_error **err) {
-    static const char quoted_only[] = "-Xcompiler=-iquote,";
-    const gsp_unit *unit = work->unit;
-    const gpuspec_header *headers = unit->search.headers;
-    bool added = !headers->name || (add_directory(work, quoted_only, HEADER_DIR, err) &&
+#define QUOTED_ONLY "-Xcompiler=-iquote,"
+
+static bool add_headers(job *work, const gpuspec_header *headers, gpuspec_error **err) {
+    bool added = !headers->name || (add_directory(work, QUOTED_ONLY, HEADER_DIR, err) &&
                                     add_directory(work, "-I", HEADER_DIR, err));
-    for (const gpuspec_header *header = headers; added && header->name; header++)
+    for (; added && headers->name; headers++)
         added =
-            write_text(work, gsp_arena_printf(&work->shop.arena, HEADER_DIR "/%s", header->name),
-                       header->text, err);
+            write_text(work, gsp_arena_printf(&work->shop.arena, HEADER_DIR "/%s", headers->name),
+                       headers->text, err);
+    return added;
+}
+
+/* A copy must stay in the workshop, so one that is named by a path out of it is left as it is. */
+static bool add_clean_copies(job *work, const gsp_includes *includes, gpuspec_error **err) {
+    bool added = true;
+    for (size_t i = 0; added && includes->unmarked[i].name; i++) {
+        const gpuspec_header one[] = {includes->unmarked[i], {0}};
+        if (*one->name != '/' && !strstr(one->name, ".."))
+            added = add_headers(work, one, err) &&
+                    add_directory(work, QUOTED_ONLY, includes->unmarked_dirs[i], err);
+    }
+    return added;
+}
+
+static bool add_search_path(job *work, gpuspec_error **err) {
+    const gsp_unit *unit = work->unit;
+    bool added =
+        (!unit->includes.has_wide_header || add_clean_copies(work, &unit->includes, err)) &&
+        add_headers(work, unit->search.headers, err);
     /* Under -I, a math.h beside the source would hide the system's from CUDA's own headers. */
-    added = added && (!unit->own_dir || add_directory(work, quoted_only, unit->own_dir, err));
+    added = added && (!unit->own_dir || add_directory(work, QUOTED_ONLY, unit->own_dir, err));
     GSP_EACH_TEXT(directory, unit->include_dirs)
     added = added && add_directory(work, "-I", *directory, err);
     return added;

@@ -47,7 +47,7 @@ size_t gpuspec_type_size(gpuspec_type type) {
     return facts_of(type)->size;
 }
 
-const char *gsp_type_c_name(gpuspec_type type) {
+const char *gpuspec_type_c_name(gpuspec_type type) {
     return facts_of(type)->c_name;
 }
 

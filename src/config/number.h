@@ -16,9 +16,6 @@ static inline bool gsp_type_is_number(gpuspec_type type) {
     return gsp_type_is_integer(type) || gsp_type_is_float(type);
 }
 
-/* As CUDA C spells it. */
-const char *gsp_type_c_name(gpuspec_type type);
-
 /* Reads a number of any type, bit for bit. */
 gsp_value gsp_number_load(gpuspec_type type, const void *address);
 /* False if the value is no number, or does not fit: an integer type takes only what it holds

@@ -130,7 +130,7 @@ int gsp_lua_ctype(lua_State *lua) {
     gpuspec_type type = check_type(lua, 1);
     const char *ptx_name = type == GPUSPEC_BOOL ? "pred" : gpuspec_type_name(type);
     if (language_of(lua) == GSP_CUDA_C)
-        lua_pushstring(lua, gsp_type_c_name(type));
+        lua_pushstring(lua, gpuspec_type_c_name(type));
     else
         lua_pushfstring(lua, "%c%s", *ptx_name == 'i' ? 's' : *ptx_name, ptx_name + 1);
     return 1;

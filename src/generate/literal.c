@@ -17,7 +17,7 @@ static void append_c_integer(gsp_buffer *text, gpuspec_type type, const gsp_valu
     if (type == GPUSPEC_BOOL)
         gsp_buffer_puts(text, number ? "true" : "false");
     else if (gpuspec_type_size(type) < sizeof(int))
-        gsp_buffer_printf(text, "((%s)%" PRId64 ")", gsp_type_c_name(type), number);
+        gsp_buffer_printf(text, "((%s)%" PRId64 ")", gpuspec_type_c_name(type), number);
     else if (number >= 0 || type == GPUSPEC_U64)
         gsp_buffer_printf(text, "%" PRIu64 "%s", (uint64_t)number, suffix);
     else if (number ==
@@ -51,7 +51,7 @@ static void append_c_float(gsp_buffer *text, gpuspec_type type, double real, uin
     else if (isfinite(real))
         append_c_decimal(text, real, type == GPUSPEC_F32);
     else
-        gsp_buffer_printf(text, "__builtin_bit_cast(%s, %#" PRIx64 "%s)", gsp_type_c_name(type),
+        gsp_buffer_printf(text, "__builtin_bit_cast(%s, %#" PRIx64 "%s)", gpuspec_type_c_name(type),
                           bits, type == GPUSPEC_F32 ? "U" : "ULL");
 }
 

@@ -51,7 +51,7 @@ static void append_member(gsp_buffer *text, const char *owner, const member *it)
                           type == GPUSPEC_STRING   ? "const char *"
                           : type == GPUSPEC_CHARS  ? "char"
                           : type == GPUSPEC_STRUCT ? "void"
-                                                   : gsp_type_c_name(type));
+                                                   : gpuspec_type_c_name(type));
     gsp_buffer_printf(text, " %s%s", it->is_pointer ? "*" : "", it->at->name);
     size_t extents[] = {it->length, it->columns,
                         type == GPUSPEC_CHARS && !it->is_pointer ? it->at->size : 0};

@@ -205,13 +205,3 @@ bool gsp_ptx_extract(const char *name, const void *bytes, size_t size, unsigned 
     contents->units = gsp_arena_take(arena, &self.units);
     return read && gsp_arena_ok(arena, err);
 }
-
-bool gsp_ptx_extract_file(const char *path, unsigned architecture, gsp_arena *arena,
-                          gsp_ptx_contents *contents, gpuspec_error **err) {
-    gsp_buffer file = {0};
-    bool read =
-        gsp_file_read(path, &file, err) && gsp_ptx_extract(path, gsp_buffer_text(&file), file.size,
-                                                           architecture, arena, contents, err);
-    gsp_buffer_free(&file);
-    return read;
-}

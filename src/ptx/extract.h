@@ -23,8 +23,6 @@ typedef struct gsp_ptx_contents {
  * A damaged input is a GPUSPEC_ERROR_FILE, and a missing cuobjdump a GPUSPEC_ERROR_TOOLKIT. */
 bool gsp_ptx_extract(const char *name, const void *bytes, size_t size, unsigned architecture,
                      gsp_arena *arena, gsp_ptx_contents *contents, gpuspec_error **err);
-bool gsp_ptx_extract_file(const char *path, unsigned architecture, gsp_arena *arena,
-                          gsp_ptx_contents *contents, gpuspec_error **err);
 
 /* A unit's `lack`, from a reason such as "has only machine code". */
 const char *gsp_ptx_describe_lack(gsp_arena *arena, const char *name, const char *reason,

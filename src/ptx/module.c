@@ -56,16 +56,12 @@ static void add_variable(reader *self, const gsp_ptx_variable *variable) {
         *entry = *variable;
 }
 
-static void parse_variables(reader *self, gsp_ptx_linkage linkage, const char *start) {
+static void parse_variables(reader *self, gsp_ptx_linkage linkage) {
     gsp_lexer *lexer = &self->lexer;
     gsp_buffer declared = {0};
     gsp_ptx_parse_variables(lexer, linkage, &declared);
-    for (size_t i = 0; i < GSP_BUFFER_COUNT(&declared, gsp_ptx_variable); i++) {
-        gsp_ptx_variable *variable = (gsp_ptx_variable *)declared.data + i;
-        variable->text_start = (size_t)(start - lexer->start);
-        variable->text_end = (size_t)(lexer->taken_end - lexer->start);
-        add_variable(self, variable);
-    }
+    for (size_t i = 0; i < GSP_BUFFER_COUNT(&declared, gsp_ptx_variable); i++)
+        add_variable(self, (gsp_ptx_variable *)declared.data + i);
     gsp_buffer_free(&declared);
 }
 
@@ -82,8 +78,6 @@ static void parse_function_directive(gsp_lexer *lexer, gsp_ptx_function *functio
         parse_extents(lexer, function->required_threads);
     else if (gsp_token_is(directive, ".reqnctapercluster"))
         parse_extents(lexer, function->required_cluster);
-    else if (gsp_token_is(directive, ".explicitcluster"))
-        function->explicit_cluster = true;
     else if (gsp_token_is(directive, ".pragma"))
         gsp_lexer_skip_past(lexer, ";");
     else /* The rest are hints to the assembler. */
@@ -182,12 +176,11 @@ static void parse_target(reader *self) {
 
 static void parse_top_level(reader *self) {
     gsp_lexer *lexer = &self->lexer;
-    const char *start = lexer->token.text;
     gsp_ptx_linkage linkage = gsp_ptx_parse_linkage(lexer);
     if (gsp_lexer_at(lexer, ".entry") || gsp_lexer_at(lexer, ".func")) {
         parse_function(self, linkage);
     } else if (gsp_ptx_at_declaration(lexer)) {
-        parse_variables(self, linkage, start);
+        parse_variables(self, linkage);
     } else if (gsp_lexer_at(lexer, ".target")) {
         parse_target(self);
     } else if (gsp_lexer_accept(lexer, ".address_size")) {

@@ -49,7 +49,6 @@ typedef struct gsp_ptx_variable {
     size_t initial_size;
     const gsp_ptx_relocation *relocations;
     size_t relocation_count;
-    size_t text_start, text_end; /* the declaration, from its first word to after its `;` */
 } gsp_ptx_variable;
 
 /* A place in one of a module's two lists. */
@@ -72,7 +71,6 @@ typedef struct gsp_ptx_function {
     unsigned max_threads[3];      /* .maxntid */
     unsigned required_threads[3]; /* .reqntid */
     unsigned required_cluster[3]; /* .reqnctapercluster */
-    bool explicit_cluster;
     bool calls_indirectly, address_taken;
     const gsp_ptx_symbol *mentions; /* in its body, each once */
     size_t mention_count;

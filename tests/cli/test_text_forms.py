@@ -1,5 +1,7 @@
 """Text files as other systems and editors save them give the same result, or a clear error."""
 
+import itertools
+
 from user_case import UserCase
 
 FORMS = {
@@ -23,6 +25,17 @@ class TextForms(UserCase):
                 (self.root / "k.json").write_bytes(encode('{\n"n": 40\n}\n'))
                 self.gpuspec("run", "k.cu.tpl", "-c", "k.json", "--size", "1", "out:y.npy:i32:1")
                 self.assertEqual(list(self.load("y.npy")), [43])
+
+    def test_header_works_and_is_never_stale(self):
+        self.write("inner.h", "#define INNER 7000")
+        for compiler, form in itertools.product(("", "allow_nvrtc()"), FORMS):
+            source = f'$ {compiler}\n#include "my.h"\n__global__ void k(int *y) {{ *y = MINE; }}'
+            self.write("k.cu.tpl", source)
+            for value in 1, 2:
+                with self.subTest(f"{compiler} {form} {value}"):
+                    header = f'// Größe\n#include "inner.h"\n#define MINE (INNER + {value})\n'
+                    (self.root / "my.h").write_bytes(FORMS[form](header))
+                    self.assertIn(f"700{value};", self.gpuspec("compile", "k.cu.tpl"))
 
     def test_extension_in_capitals(self):
         self.write("SUM.CU.TPL", "${1 + 2}\n")

@@ -1,4 +1,5 @@
 /* Fat binaries, objects and archives, as nvcc and ar make them. */
+#include "base/file.h"
 #include "conformance/random.h"
 #include "emulator/link.h"
 #include "ptx/extract.h"
@@ -38,9 +39,13 @@ TEST(archive_members_are_linked_only_when_wanted) {
     SUCCEEDS(add_file(&self, CU_JIT_INPUT_LIBRARY, "lib/libcudadevrt.a"));
     ck_assert_uint_eq(linker_run(&self), 41);
 
-    gsp_ptx_contents contents;
+    gsp_ptx_contents contents = {0};
     gpuspec_error *err = NULL;
-    gsp_ptx_extract_file("libmaths.a", 80, &test_memory, &contents, &err);
+    gsp_buffer archive = {0};
+    if (gsp_file_read("libmaths.a", &archive, &err))
+        gsp_ptx_extract("libmaths.a", archive.data, archive.size, 80, &test_memory, &contents,
+                        &err);
+    gsp_buffer_free(&archive);
     ASSERT_OK(err);
     ck_assert(contents.is_archive && contents.count == 3);
     ck_assert_str_eq(contents.units[0].name, "libmaths.a(a_name_too_long_for_the_header.o)");

@@ -55,7 +55,7 @@ gsp_region *gsp_regions_insert(gsp_regions *regions, gsp_region region) {
     return place;
 }
 
-void gsp_regions_remove(gsp_regions *regions, gsp_region *region) {
+static void remove_region(gsp_regions *regions, gsp_region *region) {
     gsp_region *end = gsp_regions_begin(regions) + gsp_regions_count(regions);
     memmove(region, region + 1, (size_t)(end - region - 1) * sizeof *region);
     gsp_buffer_truncate(&regions->sorted, regions->sorted.size - sizeof *region);
@@ -119,7 +119,7 @@ static void forget_freed(gsp_regions *regions, uint64_t time) {
 
 void gsp_regions_release(gsp_regions *regions, gsp_region *region) {
     if (region->kind == GSP_REGION_REGISTERED) {
-        gsp_regions_remove(regions, region);
+        remove_region(regions, region);
         return;
     }
     madvise(mapping_of(region), mapping_size(region), MADV_DONTNEED);

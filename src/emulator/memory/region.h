@@ -57,7 +57,6 @@ gsp_region *gsp_regions_find(const gsp_regions *regions, uint64_t address, size_
 /* These return NULL when memory runs out. The first records memory that exists already. */
 gsp_region *gsp_regions_insert(gsp_regions *regions, gsp_region region);
 gsp_region *gsp_regions_allocate(gsp_regions *regions, gsp_region region, bool track_writes);
-void gsp_regions_remove(gsp_regions *regions, gsp_region *region);
 void gsp_regions_release(gsp_regions *regions, gsp_region *region);
 void gsp_regions_release_owned(gsp_regions *regions, const void *owner);
 
