@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #if defined __aarch64__
@@ -81,13 +82,23 @@ const char *gsp_toolkit_library(const gsp_toolkit *toolkit, gsp_arena *arena, co
     return find_library(&(finder){arena, NULL}, toolkit->root, name);
 }
 
+/* The guard reads the loader's records, whose own lock ThreadSanitizer cannot see. */
+static void *open_guarded(const char *path) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    if (library)
+        gsp_guard_signals_from(library);
+    pthread_mutex_unlock(&lock);
+    return library;
+}
+
 bool gsp_toolkit_bind(const char *path, const gsp_entry_point *entries, void *table,
                       const char *alternative, gpuspec_error **err) {
-    void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
+    void *library = open_guarded(path);
     if (!library)
         return gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "cannot load %s; %s does without it", dlerror(),
                         alternative);
-    gsp_guard_signals_from(library);
     for (; entries->symbol; entries++) {
         void *address = dlsym(library, entries->symbol);
         if (!address)
