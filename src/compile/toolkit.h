@@ -14,6 +14,7 @@ typedef struct gsp_toolkit {
     /* Each changes when its compiler is replaced. */
     gsp_digest nvcc_stamp, nvrtc_stamp;
     gsp_arena arena;
+    bool nvrtc_is_old; /* it may refuse CUB, and a literal infinity or NaN */
 } gsp_toolkit;
 
 /* `chosen_nvcc` may be NULL. It fails only when memory runs out. */

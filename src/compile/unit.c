@@ -18,7 +18,9 @@ static gsp_compiler choose_compiler(const gsp_unit_request *request) {
         return GSP_NVCC;
     if (request->compiler != GSP_ANY_COMPILER)
         return request->compiler;
-    return request->source->allow_nvrtc && request->toolkit->nvrtc ? GSP_NVRTC : GSP_NVCC;
+    const gsp_toolkit *toolkit = request->toolkit;
+    bool nvrtc_serves = toolkit->nvrtc && !(toolkit->nvrtc_is_old && toolkit->nvcc);
+    return request->source->allow_nvrtc && nvrtc_serves ? GSP_NVRTC : GSP_NVCC;
 }
 
 static void observe_environment(gsp_unit *unit, gsp_flags *flags) {

@@ -71,6 +71,16 @@ TEST_EACH(nvrtc_and_headers_come_from_the_toolkit_of_nvcc, layouts) {
     gsp_arena_free(&arena);
 }
 
+TEST(nvrtc_before_12_4_is_known_as_old) {
+    gsp_toolkit toolkit;
+    test_write_file("kit/bin/nvcc", "");
+    test_write_file("kit/lib/libnvrtc.so.12", "");
+    test_write_file("kit/lib/libnvrtc-builtins.so.12.3", "");
+    ck_assert(gsp_toolkit_find(&toolkit, "kit/bin/nvcc", &err));
+    ck_assert(toolkit.nvrtc_is_old);
+    gsp_toolkit_destroy(&toolkit);
+}
+
 TEST(nvrtc_is_used_only_where_a_source_allows_it) {
     need_nvrtc();
     renew_context(GPUSPEC_CONTEXT(.compiler = "auto", .log = "info"));

@@ -104,8 +104,8 @@ void need_gpu(void) {
 void need_nvrtc(void) {
     gsp_toolkit toolkit;
     ck_assert(gsp_toolkit_find(&toolkit, NULL, NULL));
-    if (!toolkit.nvrtc)
-        SKIP("the toolkit has no NVRTC");
+    if (!toolkit.nvrtc || toolkit.nvrtc_is_old)
+        SKIP("the toolkit has no NVRTC 12.4 or later");
     gsp_toolkit_destroy(&toolkit);
 }
 
