@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from installed_case import DATADIR, EXAMPLES, InstalledCase
 from sandbox import CC, SOURCE_DIR, write_script
+from user_case import configured
 
 PAGES = [SOURCE_DIR / "README.md", *sorted(SOURCE_DIR.glob("docs/*.md"))]
 BLOCK = re.compile(r"(?ms)^```(\w*) ?(\S*)\n(.*?)^```$")
@@ -134,7 +135,9 @@ class Fragments(Reader):
         self.write("Makefile.am", "bin_PROGRAMS = app\n" + fragment("macro's variables"))
         self.write("app.c", "#include <cuda.h>\nint main(void) { return cuInit(0); }\n")
         self.execute("autoreconf", "--install")
-        self.execute("./configure", f"--with-cuda={NVCC.parents[1]}")
+        # Where the toolkit has no stub of libcuda.so, LDFLAGS leads to bootstrap's.
+        ldflags = " ".join(configured("LDFLAGS"))
+        self.execute("./configure", f"--with-cuda={NVCC.parents[1]}", f"LDFLAGS={ldflags}")
         self.execute("make")
         self.assertIn("libcuda.so", self.execute("readelf", "-d", "app"))
 
