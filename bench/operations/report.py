@@ -13,7 +13,8 @@ LABEL_WIDTH, DOUBLING_WIDTH, ROW_HEIGHT, TOP, DOUBLINGS = 330, 80, 17, 58, 5
 
 
 def best_peer(row: Row) -> tuple[str, float]:
-    return min(row["peers"].items(), key=lambda peer: peer[1])
+    peers: dict[str, float] = row["peers"]
+    return min(peers.items(), key=lambda peer: peer[1])
 
 
 def ratio(row: Row) -> float:
@@ -30,7 +31,8 @@ def print_table(rows: list[Row]) -> None:
         cells += [f"{row['target']:.3f}"] if targets else []
         cells += [f"{row['copy']:.4f}", f"{peer} {theirs:.4f}", f"{ratio(row):.2f}"]
         print(f"| {' | '.join(cells)} | {row['first_seconds']:.2f} |")
-    print(f"\nThe geometric mean of the ratios is {statistics.geometric_mean(map(ratio, rows)):.2f}.\n")
+    mean = statistics.geometric_mean(map(ratio, rows))
+    print(f"\nThe geometric mean of the ratios is {mean:.2f}.\n")
 
 
 def place(times: float) -> float:

@@ -18,7 +18,7 @@ static const struct call {
   pool_calls[] = {GSP_POOL_CALLS(CALL)};
 
 /* A NULL library is the built-in emulator. */
-static bool bind(gsp_driver *driver, void *library, const struct call *call) {
+static bool bind_call(gsp_driver *driver, void *library, const struct call *call) {
     void *address = library ? dlsym(library, call->symbol) : gsp_emulator_lookup(call->symbol);
     memcpy((char *)driver + call->offset, &address, sizeof address);
     return address;
@@ -56,12 +56,12 @@ bool gsp_driver_open(gsp_driver *driver, bool emulator, gpuspec_error **err) {
                         dlerror());
     const char *missing = NULL;
     for (size_t i = 0; i < GSP_COUNT(calls); i++)
-        if (!bind(driver, library, &calls[i]))
+        if (!bind_call(driver, library, &calls[i]))
             missing = calls[i].symbol;
-    bind(driver, library,
-         &(struct call){"gpuspecEmulatorFault", offsetof(gsp_driver, emulator_fault)});
+    bind_call(driver, library,
+              &(struct call){"gpuspecEmulatorFault", offsetof(gsp_driver, emulator_fault)});
     for (size_t i = 0; !driver->emulator_fault && i < GSP_COUNT(pool_calls); i++)
-        if (!bind(driver, library, &pool_calls[i]))
+        if (!bind_call(driver, library, &pool_calls[i]))
             missing = pool_calls[i].symbol;
     if (driver->DriverGetVersion)
         driver->DriverGetVersion(&driver->version);

@@ -61,7 +61,7 @@ static void wait_for_holder(const char *path, const gsp_cancel *cancel) {
 static void free_lease(gsp_lease *lease) {
     struct stat ours, named;
     /* After a takeover the name is another's. */
-    if (lease->file >= 0 && fstat(lease->file, &ours) == 0 && stat(lease->path, &named) == 0 &&
+    if (lease->path && fstat(lease->file, &ours) == 0 && stat(lease->path, &named) == 0 &&
         ours.st_ino == named.st_ino)
         unlink(lease->path);
     if (lease->file >= 0)

@@ -49,7 +49,7 @@ void gsp_yard_restore_config(const gsp_yard *yard, const char *const *names,
 
 gsp_candidate *gsp_candidate_start(gsp_yard *yard, const gsp_value *values, gpuspec_error **err);
 /* Stops its build if that is running, and waits. NULL does nothing. */
-void gsp_candidate_free(gsp_candidate *candidate);
+void gsp_candidate_free(gsp_candidate *self);
 /* Waits until a candidate is built, or the time is up. */
 void gsp_yard_wait(const gsp_yard *yard, int milliseconds);
 void gsp_yard_cancel_all(gsp_yard *yard);

@@ -28,7 +28,7 @@ typedef struct gsp_ledger {
 /* NULL if none has these values. */
 gsp_trial *gsp_ledger_find(const gsp_ledger *ledger, const gsp_value *values);
 /* Adds a deep copy, and keeps `best` up to date. NULL when memory runs out. */
-gsp_trial *gsp_ledger_add(gsp_ledger *ledger, const gsp_trial *trial);
+gsp_trial *gsp_ledger_add(gsp_ledger *ledger, const gsp_trial *given);
 /* A copy of the samples, in the ledger's arena. */
 gpuspec_timing gsp_ledger_timing(gsp_ledger *ledger, const double *samples, size_t count);
 

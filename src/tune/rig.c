@@ -13,9 +13,11 @@
 /* A region keeps its place within a page, since alignment affects speed. */
 enum { PAGE = 4096, GUARD = 4 * PAGE, GUARD_BYTE = 0xa5 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `it` */
 #define EACH_BUFFER(it, rig)                                                                       \
     for (const gpuspec_buffer *it = (rig)->options->buffers; it && (it->data || it->type); it++)   \
         if (it->data)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint64_t size_of(const gpuspec_buffer *buffer) {
     return buffer->count * gpuspec_type_size(buffer->type);

@@ -26,6 +26,7 @@ TEST(numbers_convert_only_when_they_fit) {
     float *out = device_zeros(5 * sizeof *out);
     int evaluations = 0;
     GPUSPEC_LAUNCH(kernel, ONE, &err, out, 255, (short)-7, 0.5, (size_t)1, ++evaluations);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
     ck_assert_mem_eq(fetch(out, 5 * sizeof *out), ((float[]){255, -7, 0.5F, 1, 1}),
                      5 * sizeof *out);
     ck_assert_int_eq(evaluations, 1);
@@ -57,6 +58,7 @@ TEST(structs_arrive_exactly_and_are_checked_by_size) {
     struct int4 vector = {1, 2, 3, 4};
     const struct padded padded = {5, 6.5, -7};
     GPUSPEC_LAUNCH(kernel, ONE, &err, out, vector, padded);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
     ck_assert_mem_eq(fetch(out, 5 * sizeof *out), ((double[]){1, 4, 5, 6.5, -7}), 5 * sizeof *out);
     GPUSPEC_LAUNCH(kernel, ONE, &err, out, vector, vector);
     ASSERT_ERROR(err, GPUSPEC_ERROR_ARGUMENT,

@@ -129,6 +129,7 @@ TEST(cluster_launch_rounds_the_grid_up_or_is_refused) {
     int *out = device_zeros(2 * sizeof *out), arch = gpuspec_context_device(context(), &err)->arch;
     GPUSPEC_LAUNCH(kernel, GPUSPEC_OVER(5 * 32), &err, out);
     if (arch >= 90)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
         ck_assert_mem_eq(fetch(out, 2 * sizeof *out), ((int[]){8, 4}), 2 * sizeof *out);
     else
         ASSERT_ERROR(err, GPUSPEC_ERROR_UNSUPPORTED, "clusters need sm_90");

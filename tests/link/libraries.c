@@ -41,7 +41,7 @@ TEST(changed_library_is_linked_again) {
     for (int factor = 1; factor <= 2; factor++) {
         save(PROGRAM(.source = factor == 1 ? TIMES("1") : TIMES("2")), GPUSPEC_OBJECT, "f.o");
         renew_context(NULL);
-        ck_assert_int_eq(result_of(kernel_of(caller_of("f.o", false), "k", NULL)), 6 * factor);
+        ck_assert_int_eq(result_of(kernel_of(caller_of("f.o", false), "k", NULL)), 6L * factor);
         ck_assert_uint_eq(count(GPUSPEC_COMPILES), factor == 1);
     }
 }

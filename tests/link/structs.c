@@ -56,6 +56,7 @@ TEST_ROWS(emitted_struct_arrives_member_by_member, 2) {
     double *out = device_zeros(sizeof expected);
     GPUSPEC_LAUNCH(kernel_of(program, "k", NULL), GPUSPEC_LAUNCH_OPTIONS(.grid = {1}, .block = {1}),
                    &err, params, out);
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult) */
     ck_assert_mem_eq(fetch(out, sizeof expected), expected, sizeof expected);
     free(text);
 }

@@ -16,7 +16,7 @@ extern char logged[1 << 16];
 /* The test's context, with its cache in ./cache. */
 gpuspec_context *context(void);
 /* Replaces it with a new one, as a new process would have. `options` may be NULL. */
-gpuspec_context *renew_context(const gpuspec_context_options *options);
+gpuspec_context *renew_context(const gpuspec_context_options *given);
 uint64_t count(gpuspec_counter counter);
 
 #define PROGRAM(...) gpuspec_program_new(context(), GPUSPEC_PROGRAM(__VA_ARGS__), &err)

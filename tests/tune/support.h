@@ -14,7 +14,7 @@ gpuspec_program *doubler(const char *head);
 extern float *x, *y;
 extern bool gives_answers;
 /* Fills in the launch, arguments and buffers of the doubler, where `options` has none. */
-gpuspec_tuning *tune_doubler(gpuspec_program *program, const gpuspec_tune_options *options);
+gpuspec_tuning *tune_doubler(gpuspec_program *program, const gpuspec_tune_options *given);
 
 const char *values_of(const gpuspec_trial *trial);
 const gpuspec_trial *trial_with(const gpuspec_tuning *tuning, const char *values);

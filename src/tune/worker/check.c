@@ -10,8 +10,10 @@
 
 enum { SCALE_SAMPLES = 4096 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `it` */
 #define EACH_SPAN(it, self)                                                                        \
     for (const gsp_span *it = (self)->spans; it < (self)->spans + (self)->span_count; it++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static size_t size_of(const gsp_span *span) {
     return span->count * gpuspec_type_size(span->type);
