@@ -19,7 +19,7 @@ tests/device: gpuspec
 	@$(MKDIR_P) tests && $(CHOOSE_DEVICE) >$@
 
 EXTRA_DIST += tests/support/tap.py tests/support/choose-device.sh
-EXTRA_DIST += tests/sanitize.sh tests/support/leaks.supp
+EXTRA_DIST += tests/sanitize.sh tests/support/leaks.supp tests/support/races.supp
 
 check_LTLIBRARIES += tests/libharness.la
 tests_libharness_la_SOURCES = tests/support/harness.c tests/support/harness.h

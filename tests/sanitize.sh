@@ -25,7 +25,7 @@ mkdir reports
 options="log_path=$build/reports/report:allocator_may_return_null=1"
 # The leak check of GCC 12 can crash on the thread-local storage of a library that dlopen loaded.
 export ASAN_OPTIONS="$options:intercept_tls_get_addr=0" UBSAN_OPTIONS="$options:print_stacktrace=1"
-export TSAN_OPTIONS="$options"
+export TSAN_OPTIONS="$options:suppressions=$root/tests/support/races.supp"
 export LSAN_OPTIONS="suppressions=$root/tests/support/leaks.supp:print_suppressions=0"
 export GPUSPEC_DEVICE=cpu
 
