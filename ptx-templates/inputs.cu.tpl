@@ -1,5 +1,6 @@
 $ -- Defines loaded<N>, which holds N neighbouring elements of each of `inputs`. An input's `access` says
 $ -- how they lie: "vector" (side by side, aligned), "strided", "same" (broadcast) or "value".
+$ -- `read_once` says that no element is read twice, or written meanwhile.
 $ -- Returns the parameter list of a function of the inputs, named a, b, c..., and a way to call it.
 $ local types = import("types")
 $ local parameters, arguments = {}, {}
@@ -20,7 +21,7 @@ $ end
 $ for i, input in ipairs(inputs) do
 $   local first = ("(const %s *)from.data[%d] + offset[%d]"):format(input.type, i - 1, i - 1)
 $   if input.access == "vector" then
-    in${i} = load<N>(${first});
+    in${i} = ${read_once and "load_once" or "load"}<N>(${first});
 $   elseif input.access == "value" then
     UNROLL for (int j = 0; j < N; j++) in${i}.at[j] = bit_cast<${input.type}>(from.data[${i - 1}]);
 $   else

@@ -12,7 +12,7 @@ $ local OPERANDS = #inputs + #outputs
 $ launch{block = THREADS, tile = THREADS * ITEMS * VECTOR}
 $ include("prelude.cu.tpl")
 $ include("walk.cu.tpl")
-$ local given = include("inputs.cu.tpl", {inputs = inputs})
+$ local given = include("inputs.cu.tpl", {inputs = inputs, read_once = false})
 ${preamble}
 
 $ local results, names = {}, {}

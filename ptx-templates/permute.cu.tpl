@@ -41,7 +41,7 @@ $ local room = math.max(sizes.power_of_two(VOLUME // whole + 1) // 2, 1)
 $ local leads_both = x.written < y.written
 $ x.length = tune("x", lengths(x, leads_both and room or math.min(sizes.power_of_two(sizes.ceil_div(256, SIZE * inside(orders[1], x))), room)))
 $ y.length = tune("y", lengths(y, math.max(sizes.ceil_div(room, x.length), leads_both and 1 or sizes.ceil_div(64, SIZE * inside(orders[2], y)))))
-$ local THREADS = tune("threads", sizes.choices(SIZE >= 8 and 512 or 256, {128, 256, 512}))
+$ local THREADS = tune("threads", sizes.choices(SIZE >= 4 and 512 or 256, {128, 256, 512}))
 $ local COUNT = whole * x.length * y.length
 $ constrain(x.length >= 1 and y.length >= 1 and COUNT * SIZE <= 48000 and COUNT <= 128 * THREADS, "the tile is empty or too large")
 $

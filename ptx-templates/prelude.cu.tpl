@@ -38,6 +38,17 @@ template <class To, class From> DEVICE To bit_cast(From from) {
 template <int N, class T> DEVICE pack<T, N> load(const T *from) {
   return bit_cast<pack<T, N>>(*(const typename machine_word<N * sizeof(T)>::type *)from);
 }
+template <int N, class T> DEVICE pack<T, N> load_once(const T *from) {
+$ if target.arch >= 80 then
+  if constexpr (N * sizeof(T) == 16) {
+    uint4 bits;
+    asm volatile("ld.global.nc.L1::no_allocate.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w) : "l"(from));
+    return bit_cast<pack<T, N>>(bits);
+  }
+$ end
+  return load<N>(from);
+}
 template <int N, class T> DEVICE void store(T *to, pack<T, N> values) {
   typedef typename machine_word<N * sizeof(T)>::type word;
   *(word *)to = bit_cast<word>(values);

@@ -21,7 +21,7 @@ $ local finds = ({argmin = "<", argmax = ">"})[op]
 $ launch{block = THREADS, tile = {SLOTS * RESULTS, 1}, shared = 16 * THREADS}
 $ include("prelude.cu.tpl")
 $ include("walk.cu.tpl")
-$ local given = include("inputs.cu.tpl", {inputs = inputs})
+$ local given = include("inputs.cu.tpl", {inputs = inputs, read_once = #inputs == 1 and not resumes})
 $ include("operator.cu.tpl", {type = TYPE, op = finds and op:sub(4) or op, names = "sum, prod, min, max, argmin and argmax"})
 
 DEVICE total gpuspec_apply(${given.parameters}) {

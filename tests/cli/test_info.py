@@ -26,7 +26,8 @@ class MockDriver(ScaleCase):
     def assert_explained(self, source, cause):
         self.write("driver/mock.c", source)
         self.execute(*CC, "-shared", "-fPIC", "driver/mock.c", "-o", "driver/libcuda.so.1")
-        self.env |= {"LD_LIBRARY_PATH": str(self.root / "driver"), "GPUSPEC_DEVICE": "gpu"}
+        libraries = f"{self.root / 'driver'}:{self.env.get('LD_LIBRARY_PATH', '')}"
+        self.env |= {"LD_LIBRARY_PATH": libraries, "GPUSPEC_DEVICE": "gpu"}
         self.refused(f"{cause}.*GPUSPEC_DEVICE=cpu", *RUN, *ARGUMENTS)
         self.assertFalse((self.root / "y.npy").exists())
         self.assertRegex(self.gpuspec("info"), f"device +none: .*{cause}")

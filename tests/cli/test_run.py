@@ -15,6 +15,7 @@ template <class T, int N> __global__ void put(T *y) { *y = N; }
 """
 # A plain source, as written for Kernel Tuner.
 SHAPE = """extern "C" __global__ void shape(unsigned *y) {
+  if (blockIdx.x || blockIdx.y) return;
   y[0] = gridDim.x, y[1] = gridDim.y, y[2] = blockDim.x, y[3] = blockDim.y;
   asm("mov.u32 %0, %%dynamic_smem_size;" : "=r"(y[4]));
 }

@@ -69,4 +69,4 @@ class SameOnEveryDevice(Workshop):
         self.execute("cmake", "--build", ".")
         output = self.output_of("ctest", "--verbose")
         self.assertIn(PROJECT_OUTPUT, output)
-        self.assertIn("100% tests passed, 0 tests failed out of 1", output)
+        self.assertRegex(output, "100% tests passed(, 0 tests failed)? out of 1")

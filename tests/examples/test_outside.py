@@ -14,7 +14,8 @@ class Outside(InstalledCase):
     def setUp(self):
         super().setUp()
         # Only the project's own way of finding the library may help it.
-        del self.env["CPATH"], self.env["LIBRARY_PATH"]
+        for variable in "CPATH", "LIBRARY_PATH":
+            self.env[variable] = os.environ.get(variable, "")
         self.search_first(PKG_CONFIG_PATH=PKGCONFIGDIR, ACLOCAL_PATH=DATADIR / "aclocal")
         self.env["PKG_CONFIG_SYSROOT_DIR"] = os.environ["INSTALL_ROOT"]
 

@@ -111,7 +111,7 @@ static const struct {
 } runaways[] = {
     {"\n$ while true do end", "t.cu.tpl:2: the template passed its limit of 0.3 s"},
     {"$ local s = ('x'):rep(1 << 21) while true do local t = s .. 'y' end", "limit of 0.3 s"},
-    {"$ local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(9999) .. i end",
+    {"$ local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(100):rep(100) .. i end",
      "limit of 20000000 bytes of memory"},
     {"$ for i = 1, 1e9 do\nsome text\n$ end",
      "t.cu.tpl:2: the generated source passed its limit of 10000 bytes"},

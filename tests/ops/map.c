@@ -41,6 +41,7 @@ TEST_ROWS(map_broadcasts_over_any_types_and_views, 30) {
 }
 
 TEST(map_works_in_place_and_a_new_length_compiles_nothing) {
+    renew_context(NULL);
     for (int64_t length = 0; length < 3000; length = 3 * length + 1) {
         tensor x = randomised(GPUSPEC_F32, (shape){1, {length == 1 ? 5 : length}}, PACKED, 100),
                before = x;

@@ -138,6 +138,7 @@ TEST_EACH(constmul_matches_the_reference_with_only_the_driver, constants) {
             expect_at(&out, i, sum, 4 * epsilon_of(type) * size);
         }
     }
+    renew_context(NULL);
 }
 
 TEST(matrices_past_2_to_the_31_elements) {
