@@ -31,6 +31,14 @@ function network.sort(wires, exchange)
                        network.sort(table.move(wires, half + 1, #wires, 1, {}), exchange), exchange)
 end
 
+-- For wires that rise and then fall, or a rotation of that. Only an even number can be halved.
+function network.sort_bitonic(wires, exchange)
+  if #wires % 2 == 1 then return network.sort(wires, exchange) end
+  local half, lower, upper = #wires // 2, {}, {}
+  for i = 1, half do lower[i], upper[i] = exchange(wires[i], wires[half + i]) end
+  return table.move(network.sort_bitonic(upper, exchange), 1, half, half + 1, network.sort_bitonic(lower, exchange))
+end
+
 -- Where to cut first..last so that overlapping ranges share their parts: at the roundest number.
 local function roundest(first, last)
   local cut = last

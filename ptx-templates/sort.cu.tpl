@@ -8,9 +8,11 @@ $ local INDEX, packed = option("index_type", "i64"), option("packed", true)
 $ constrain(LENGTH >= 1 and LENGTH <= 4096, ("the rows have %d values, but the limit is 4096"):format(LENGTH))
 $ local SLOTS, size = math.max(sizes.power_of_two(LENGTH), 2), sizeof(TYPE)
 $ local item_size = indices and math.max(2 * size, 4) or math.max(size, 4)
-$ local ITEMS = tune("items", sizes.choices(math.min(SLOTS, (SLOTS == 128 and 256 or 128) // item_size), {8, 16, 32, 64}, function(n) return n <= SLOTS and n * item_size <= 256 end))
-$ constrain(ITEMS >= 2 and SLOTS % ITEMS == 0, "items must be a power of two from 2 to the row's length")
-$ local LANES = SLOTS // ITEMS
+$ local MOST = tune("items", sizes.choices(math.min(SLOTS, (SLOTS == 128 and 256 or 128) // item_size), {8, 16, 32, 64}, function(n) return n <= SLOTS and n * item_size <= 256 end))
+$ constrain(MOST >= 2 and SLOTS % MOST == 0, "items must be a power of two from 2 to the row's length")
+$ local LANES = SLOTS // MOST
+$ -- A row is padded only to the next eighth of a power of two.
+$ local ITEMS = sizes.round_up(sizes.ceil_div(LENGTH, LANES), math.max(MOST // 8, 2))
 $ local THREADS = math.max(tune("threads", {128, 64, 256}), LANES)
 $ constrain(THREADS % 32 == 0 and THREADS % LANES == 0, "threads must be a power of two from 32")
 $ local ROUNDS = LANES == 1 and math.max(16 // ITEMS, 1) or 1
@@ -69,21 +71,24 @@ $ end
   meet<MIRRORED>(mine, upper, [&](item it, int) { return from_lane_xor(it, mask); });
 }
 
-DEVICE void sort_row(item (&mine)[${ITEMS}], item (&unsorted)[${ITEMS}], u32 lane) {
-$ local wires = {}
-$ for i = 1, ITEMS do wires[i] = i - 1 end
-$ wires = network.sort(wires, function(a, b) emit("  order(unsorted[", a, "], unsorted[", b, "]);") return a, b end)
-$ for i, wire in ipairs(wires) do
-  mine[${i - 1}] = unsorted[${wire}];
+$ for _, name in ipairs{"sort", "sort_bitonic"} do
+DEVICE void ${name}_items(item (&mine)[${ITEMS}]) {
+$   local wires = {}
+$   for i = 1, ITEMS do wires[i] = "mine[" .. i - 1 .. "]" end
+$   wires = network[name](wires, function(a, b) emit("  order(", a, ", ", b, ");") return a, b end)
+  const item sorted[] = {${table.concat(wires, ", ")}};
+  UNROLL for (int i = 0; i < ${ITEMS}; i++) mine[i] = sorted[i];
+}
 $ end
+
+DEVICE void sort_row(item (&mine)[${ITEMS}], u32 lane) {
+  sort_items(mine);
 #pragma unroll 1
   for (u32 half = 1; half < ${LANES}; half *= 2) {
     meet_lane<true>(mine, 2 * half - 1, lane & half);
 #pragma unroll 1
     for (u32 gap = half / 2; gap; gap /= 2) meet_lane<false>(mine, gap, lane & gap);
-    UNROLL for (int level = ${math.tointeger(math.log(ITEMS, 2)) - 1}; level >= 0; level--)
-      UNROLL for (int i = 0; i < ${ITEMS}; i++)
-        if (!(i >> level & 1)) order(mine[i], mine[i | 1 << level]);
+    sort_bitonic_items(mine);
   }
 }
 
@@ -98,14 +103,14 @@ extern "C" __global__ void __launch_bounds__(${THREADS}) sort(view out, view out
   UNROLL for (int round = 0; round < ${ROUNDS}; round++) {
     const u32 number = (round * ${THREADS} + threadIdx.x) / ${LANES};
     key *row = staged + number * ${ROW.step};
-    item unsorted[${ITEMS}], mine[${ITEMS}];
+    item mine[${ITEMS}];
     UNROLL for (int i = 0; i < ${ITEMS}; i += ${VECTOR}) {
       const u32 first = i * ${LANES} + lane * ${VECTOR};
       const bool exists = (i + ${VECTOR}) * ${LANES} <= ${LENGTH} || (i * ${LANES} < ${LENGTH} && first < ${LENGTH});
       const pack<key, ${VECTOR}> bits = load<${VECTOR}>(row + (exists ? first : 0));
-      UNROLL for (int j = 0; j < ${VECTOR}; j++) unsorted[i + j] = exists ? make_item(bits.at[j], first + j) : padding();
+      UNROLL for (int j = 0; j < ${VECTOR}; j++) mine[i + j] = exists ? make_item(bits.at[j], first + j) : padding();
     }
-    sort_row(mine, unsorted, lane);
+    sort_row(mine, lane);
 
     pack<key, ${VECTOR}> sorted[${ITEMS // VECTOR}];
     UNROLL for (int i = 0; i < ${ITEMS}; i++) {

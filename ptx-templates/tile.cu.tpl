@@ -66,33 +66,29 @@ $ local ROW_PASSES, HALO = sizes.ceil_div(ROWS, ROW_STEP), ROWS * (width - 1)
 $ local function batched(passes, most) return passes .. ", " .. sizes.even_part(passes, copies and 1 or most) end
 DEVICE void load_tile(word *staged, const image &in, distance x0, distance y0) {
   const int lane = threadIdx.x % ${lanes}, first_row = threadIdx.x / ${lanes};
-  const auto is_needed = [&](int column) { return x0 + column < in.width + ${width - 1 - left}; };
-  const auto source_x = [&](int column) { return source_index(min(x0 + column, in.width + ${width}), in.width); };
-  if (x0 + ${tile_x} <= in.width && ((u64)in.data / sizeof(pixel) | in.pitch) % ${VECTOR} == 0)
+  const int columns = min(in.width - x0, (distance)${tile_x});
+  if (((u64)in.data / sizeof(pixel) | in.pitch | columns) % ${VECTOR} == 0)
     load_pieces<${VECTOR}, ${ROW_PASSES * RUNS}, ${sizes.even_part(ROW_PASSES * RUNS, 6)}>(staged, in, y0, [&](int pass, int &row, int &column, distance &x) {
       row = first_row + pass / ${RUNS} * ${ROW_STEP};
       column = (pass % ${RUNS} * ${lanes} + lane) * ${VECTOR};
       x = x0 + column;
-      return row < ${ROWS};
+      return row < ${ROWS} && column < columns;
     });
-  else {
-    distance xs[${VECTOR}];
-    UNROLL for (int i = 0; i < ${VECTOR}; i++) xs[i] = source_x(i * ${lanes} + lane);
+  else
     load_pieces<1, ${ROW_PASSES * RUNS * VECTOR}, ${VECTOR}>(staged, in, y0, [&](int pass, int &row, int &column, distance &x) {
       row = first_row + pass / ${RUNS * VECTOR} * ${ROW_STEP};
       column = pass % ${RUNS * VECTOR} * ${lanes} + lane;
-      x = ${RUNS == 1 and "xs[pass % " .. VECTOR .. "]" or "source_x(column)"};
-      return row < ${ROWS} && is_needed(column);
+      x = x0 + column;
+      return row < ${ROWS} && column < columns;
     });
-  }
 $ if HALO > 0 then
   load_pieces<1, ${batched(sizes.ceil_div(HALO, threads), 3)}>(staged, in, y0, [&](int pass, int &row, int &column, distance &x) {
     const u32 slot = pass * ${threads} + threadIdx.x;
     row = slot / ${width - 1};
     column = slot % ${width - 1} - ${left};
-    column += column < 0 ? 0 : ${tile_x};
-    x = source_x(column);
-    return row < ${ROWS} && is_needed(column);
+    column += column < 0 ? 0 : columns;
+    x = source_index(x0 + column, in.width);
+    return row < ${ROWS};
   });
 $ end
 }
@@ -110,7 +106,8 @@ DEVICE void store_ragged(pixel *to, pack<pixel, ${VECTOR}> values, distance room
 
 // A warp writes a vector from each lane, side by side from `to`, as far as there is room.
 DEVICE void store_run(pixel *to, pack<pixel, ${VECTOR}> values, distance room) {
-  if (room >= ${32 * VECTOR} && (u64)to % sizeof values == 0) store_streaming(to + threadIdx.x % 32 * ${VECTOR}, values);
-  else store_ragged(to, values, room);
+  const int mine = threadIdx.x % 32 * ${VECTOR};
+  if (((u64)to / sizeof(pixel) | min(room, (distance)${32 * VECTOR})) % ${VECTOR}) store_ragged(to, values, room);
+  else if (mine < room) store_streaming(to + mine, values);
 }
 $ return {pad = PAD, pitch = PITCH, rows = ROWS, bytes = sizeof(word) * PITCH * ROWS}
