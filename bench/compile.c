@@ -106,8 +106,9 @@ static void time_many(const char *label, gpuspec_program *program) {
         together[sample] = seconds_now() - start;
     }
     stop_on_error();
-    printf("%d variants, %-15s %8.0f ms   one by one %.0f ms   %.1fx\n", MANY, label,
-           median(together, 3) * 1e3, one_by_one * 1e3, one_by_one / median(together, 3));
+    double first = together[0], typical = median(together, 3);
+    printf("%d variants, %-15s %8.0f ms   one by one %.0f ms   %.1fx, the first time %.1fx\n", MANY,
+           label, typical * 1e3, one_by_one * 1e3, one_by_one / typical, one_by_one / first);
 }
 
 static int floor_arch;

@@ -17,14 +17,15 @@ $ k = k % area
 $ include("prelude.cu.tpl")
 $
 $ -- The least of a window is the least of its rows' leasts.
-$ local separable = (k == 0 or k == area - 1) and area > 25 and height > 1 and width > 1
+$ local is_extreme = k == 0 or k == area - 1
+$ local separable = is_extreme and area > 25 and height > 1 and width > 1
 $ if area > 121 and not separable then
 $   return include("rank_large.cu.tpl", {TYPE = TYPE, height = height, width = width, k = k, border = border, cval = cval})
 $ end
 $ local paired = sizeof(TYPE) <= 2
 $ local WORD = paired and "u32" or TYPE
 $ local VECTOR = types.vector(WORD)
-$ local usual = (separable or area <= 9) and 4 or area <= 49 and 2 or 1
+$ local usual = (is_extreme or area <= 9) and 4 or area <= 49 and 2 or 1
 $ local rows, warps = window.fit(usual, separable and height > 16 and 16 or area > 9 and usual > 1 and 4 or 8, WORD, height, width, 1)
 $ local ROWS  = tune("rows", sizes.choices(rows, {1, 2, 4, 8}, function(n) return n <= 2 * usual end))
 $ local WARPS = tune("warps", sizes.choices(warps, {4, 8, 16}))

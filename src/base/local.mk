@@ -13,11 +13,14 @@ libbase_la_SOURCES = \
 	src/base/error.c src/base/error.h \
 	src/base/file.c src/base/file.h \
 	src/base/fork.c src/base/fork.h \
+	src/base/helper.c src/base/helper.h \
 	src/base/log.c src/base/log.h \
 	src/base/map.c src/base/map.h \
+	src/base/message.c src/base/message.h \
 	src/base/narrow_float.h \
 	src/base/neutral.h \
 	src/base/options.c src/base/options.h \
+	src/base/pack.c src/base/pack.h \
 	src/base/pool.c src/base/pool.h \
 	src/base/process.c src/base/process.h \
 	src/base/scratch_dir.c src/base/scratch_dir.h \

@@ -96,7 +96,7 @@ static bool collect_output(const gsp_process *process, pid_t child, int pipe, gs
     }
 }
 
-static int reap(pid_t child) {
+int gsp_process_wait(pid_t child) {
     int status;
     if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
         return GSP_EXIT_UNKNOWN;
@@ -119,7 +119,7 @@ bool gsp_process_run(const gsp_process *process, gsp_buffer *output, int *exit_s
         return false;
     if (!finished)
         kill(-child, SIGKILL);
-    *exit_status = reap(child);
+    *exit_status = gsp_process_wait(child);
     return finished;
 }
 
@@ -134,5 +134,5 @@ bool gsp_process_start(const char *const *argv, const int passed[2], pid_t *chil
 
 void gsp_process_stop(pid_t child) {
     kill(-child, SIGKILL);
-    reap(child);
+    gsp_process_wait(child);
 }

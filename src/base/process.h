@@ -24,6 +24,8 @@ void gsp_process_stop(pid_t child);
 
 /* A program that ignores SIGCHLD cannot learn how its children ended. */
 enum { GSP_EXIT_UNKNOWN = -1 };
+/* Returns the exit status. */
+int gsp_process_wait(pid_t child);
 
 /* Appends the program's stdout and stderr to `output`. True if it ran and ended by itself; a
  * signal gives the status 128 plus its number. Whatever it started is stopped with it. */

@@ -2,6 +2,7 @@
 #ifndef GSP_COMPILE_COMPILE_H
 #define GSP_COMPILE_COMPILE_H
 
+#include "compile/nvrtc_farm.h"
 #include "compile/precompiled.h"
 #include "compile/unit.h"
 #include "compile/workshop.h"
@@ -14,6 +15,7 @@ typedef struct gsp_code {
 typedef struct gsp_compilation {
     const gsp_unit *unit;
     gsp_precompiled_headers *precompiled;
+    gsp_nvrtc_farm *farm;
     gsp_patience patience;
     /* NULL, or a quicker way than ptxas from PTX to a cubin. If it fails, ptxas says why. */
     bool (*assemble)(void *user, gsp_code *code);

@@ -11,7 +11,10 @@ libinternal_la_SOURCES += \
 	src/compile/nvjitlink.c \
 	src/compile/nvlink.c \
 	src/compile/nvrtc.c \
+	src/compile/nvrtc_call.c src/compile/nvrtc_call.h \
+	src/compile/nvrtc_farm.c src/compile/nvrtc_farm.h \
 	src/compile/nvrtc_library.c src/compile/nvrtc_library.h \
+	src/compile/nvrtc_remote.c src/compile/nvrtc_remote.h \
 	src/compile/parameter.c src/compile/parameter.h \
 	src/compile/precompiled.c src/compile/precompiled.h \
 	src/compile/probe.c src/compile/probe.h \

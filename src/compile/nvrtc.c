@@ -2,9 +2,7 @@
 #include "compile/backend.h"
 
 #include "base/embedded.h"
-#include "base/neutral.h"
 #include "base/scratch_dir.h"
-#include "compile/nvrtc_library.h"
 
 #include <fcntl.h>
 
@@ -17,8 +15,7 @@ typedef struct job {
     const gsp_unit *unit;
     gsp_nvrtc nvrtc;
     gsp_arena arena;
-    gsp_texts options, header_names, header_texts;
-    bool makes_lto;
+    gsp_nvrtc_call call;
 } job;
 
 static bool is_one_of(const char *flag, const char *const *prefixes) {
@@ -47,7 +44,7 @@ static void add_flags(job *work) {
             flag[1] && !strchr(*flag, '=') &&
             (*flag[1] != '-' || gsp_starts_with(*flag, "-X") || gsp_ends_with(*flag, "-options"));
         if (!is_one_of(*flag, host_only))
-            gsp_texts_add(&work->options,
+            gsp_texts_add(&work->call.options,
                           has_value ? gsp_arena_printf(&work->arena, "%s=%s", flag[0], flag[1])
                                     : *flag);
         flag += has_value;
@@ -56,14 +53,15 @@ static void add_flags(job *work) {
 
 static void add_directories(job *work, const char *const *directories) {
     GSP_EACH_TEXT(directory, directories)
-    gsp_texts_add(&work->options, gsp_arena_printf(&work->arena, "--include-path=%s", *directory));
+    gsp_texts_add(&work->call.options,
+                  gsp_arena_printf(&work->arena, "--include-path=%s", *directory));
 }
 
 static void add_headers(job *work, const gpuspec_header *headers) {
     for (; headers->name; headers++)
-        if (!gsp_texts_contain(&work->header_names, headers->name)) {
-            gsp_texts_add(&work->header_names, headers->name);
-            gsp_texts_add(&work->header_texts, headers->text);
+        if (!gsp_texts_contain(&work->call.header_names, headers->name)) {
+            gsp_texts_add(&work->call.header_names, headers->name);
+            gsp_texts_add(&work->call.header_texts, headers->text);
         }
 }
 
@@ -79,17 +77,18 @@ static bool may_use_runtime(const gsp_unit *unit) {
 
 static void prepare(job *work, const char *arch, bool cubin) {
     const gsp_unit *unit = work->unit;
-    gsp_texts_add(&work->options,
+    gsp_texts_add(&work->call.options,
                   gsp_arena_printf(&work->arena, "-arch=%s_%s", cubin ? "sm" : "compute", arch));
-    gsp_texts_add(&work->options, "-default-device");
-    gsp_texts_add(&work->options, "--modify-stack-limit=false"); /* which is the whole process's */
+    gsp_texts_add(&work->call.options, "-default-device");
+    gsp_texts_add(&work->call.options,
+                  "--modify-stack-limit=false"); /* which is the whole process's */
     if (unit->request.product != GSP_WHOLE_CUBIN)
-        gsp_texts_add(&work->options, "-rdc=true");
+        gsp_texts_add(&work->call.options, "-rdc=true");
     /* Its own cache would start the driver, which a later fork() does not survive. */
     if (work->nvrtc.version >= FIRST_WITH_CACHE)
-        gsp_texts_add(&work->options, "--no-cache");
+        gsp_texts_add(&work->call.options, "--no-cache");
     if (work->nvrtc.version >= FIRST_WITH_MINIMAL && !may_use_runtime(unit))
-        gsp_texts_add(&work->options, "-minimal");
+        gsp_texts_add(&work->call.options, "-minimal");
     add_flags(work);
     add_directories(work, (const char *[]){unit->own_dir, NULL});
     add_directories(work, unit->include_dirs);
@@ -100,60 +99,23 @@ static void prepare(job *work, const char *arch, bool cubin) {
     add_headers(work, gsp_nvrtc_headers);
 }
 
-static void fetch(gsp_nvrtc_program *program, gsp_nvrtc_size_getter *get_size,
-                  gsp_nvrtc_getter *get, gsp_buffer *bytes) {
-    size_t size = 0;
-    char *room = get_size(program, &size) == GSP_NVRTC_SUCCESS && size
-                     ? gsp_buffer_extend(bytes, size)
-                     : NULL;
-    if (room)
-        get(program, room);
-}
-
-static void fetch_text(gsp_nvrtc_program *program, gsp_nvrtc_size_getter *get_size,
-                       gsp_nvrtc_getter *get, gsp_buffer *text) {
-    gsp_buffer_truncate(text, 0);
-    fetch(program, get_size, get, text);
-    gsp_buffer_truncate(text, strlen(gsp_buffer_text(text)));
-}
-
-static void fetch_code(job *work, gsp_nvrtc_program *program) {
-    const gsp_nvrtc *nvrtc = &work->nvrtc;
-    gsp_code *code = &work->compilation->code;
-    if (!work->makes_lto)
-        fetch_text(program, nvrtc->GetPTXSize, nvrtc->GetPTX, &code->ptx);
-    gsp_buffer_truncate(&code->cubin, 0);
-    fetch(program, work->makes_lto ? nvrtc->GetLTOIRSize : nvrtc->GetCUBINSize,
-          work->makes_lto ? nvrtc->GetLTOIR : nvrtc->GetCUBIN, &code->cubin);
-}
-
-/* `extra` is NULL or one more option. Returns NVRTC's result. */
-static int run(job *work, const char *text, const char *extra) {
-    const gsp_nvrtc *nvrtc = &work->nvrtc;
+/* `pch_option` may be NULL. Returns NVRTC's result. */
+static int run(job *work, const char *text, const char *pch_option) {
     gsp_compilation *compilation = work->compilation;
-    size_t options_size = work->options.items.size;
-    if (extra) {
-        gsp_texts_add(&work->options, extra);
-        gsp_texts_add(&work->options, "--pch-messages=false");
-    }
-    if (!text || work->arena.failed || work->options.items.failed ||
-        work->header_names.items.failed || work->header_texts.items.failed)
+    gsp_nvrtc_call *call = &work->call;
+    const gsp_nvrtc_output output = {&compilation->log, &compilation->code.ptx,
+                                     &compilation->code.cubin};
+    call->text = text;
+    if (work->arena.failed || !gsp_nvrtc_call_is_whole(call))
         return GSP_NVRTC_OUT_OF_MEMORY;
-    gsp_nvrtc_program *program;
-    int result = nvrtc->CreateProgram(
-        &program, text, "gpuspec-kernel.cu", (int)gsp_texts_count(&work->header_names),
-        (const char **)work->header_texts.items.data, (const char **)work->header_names.items.data);
-    if (result != GSP_NVRTC_SUCCESS)
-        return result;
-    gsp_neutral outer = gsp_neutral_enter();
-    result = nvrtc->CompileProgram(program, (int)gsp_texts_count(&work->options),
-                                   (const char **)work->options.items.data);
-    gsp_neutral_leave(&outer);
-    fetch_text(program, nvrtc->GetProgramLogSize, nvrtc->GetProgramLog, &compilation->log);
-    if (result == GSP_NVRTC_SUCCESS)
-        fetch_code(work, program);
-    nvrtc->DestroyProgram(&program);
-    gsp_buffer_truncate(&work->options.items, options_size);
+    if (!pch_option)
+        return gsp_nvrtc_farm_run(compilation->farm, &work->nvrtc, call, &output);
+    /* A precompiled header is good in this process only. */
+    size_t options_size = call->options.items.size;
+    gsp_texts_add(&call->options, pch_option);
+    gsp_texts_add(&call->options, "--pch-messages=false");
+    int result = gsp_nvrtc_run(&work->nvrtc, call, &output);
+    gsp_buffer_truncate(&call->options.items, options_size);
     return result;
 }
 
@@ -165,11 +127,11 @@ static bool key_precompiled(job *work, gsp_digest *key) {
         !(strstr(unit->head, "<cu") || strstr(unit->head, "<coop") ||
           strstr(unit->head, "<thrust") || strstr(unit->head, "<mma")) ||
         !gsp_find_includes(&work->arena, unit->head, &unit->search, &includes, NULL) ||
-        includes.computed || work->options.items.failed)
+        includes.computed || work->call.options.items.failed)
         return false;
     *key = includes.digest;
-    for (size_t i = 0; i < gsp_texts_count(&work->options); i++)
-        gsp_digest_add_text(key, gsp_texts_at(&work->options, i));
+    for (size_t i = 0; i < gsp_texts_count(&work->call.options); i++)
+        gsp_digest_add_text(key, gsp_texts_at(&work->call.options, i));
     return true;
 }
 
@@ -221,14 +183,12 @@ static gsp_outcome compile(gsp_compilation *compilation, const char *arch, bool 
     prepare(&work, arch, cubin);
     int result = run_with_precompiled(&work);
     /* NVRTC gives PTX or LTO input, never both. */
-    work.makes_lto = cubin && work.unit->request.product == GSP_LTO_INPUT;
-    if (result == GSP_NVRTC_SUCCESS && work.makes_lto) {
-        gsp_texts_add(&work.options, "-dlto");
+    work.call.makes_lto = cubin && work.unit->request.product == GSP_LTO_INPUT;
+    if (result == GSP_NVRTC_SUCCESS && work.call.makes_lto) {
+        gsp_texts_add(&work.call.options, "-dlto");
         result = run_with_precompiled(&work);
     }
-    gsp_buffer_free(&work.options.items);
-    gsp_buffer_free(&work.header_names.items);
-    gsp_buffer_free(&work.header_texts.items);
+    gsp_nvrtc_call_free(&work.call);
     gsp_arena_free(&work.arena);
     if (result == GSP_NVRTC_OUT_OF_MEMORY) {
         gsp_error_set_no_memory(err);

@@ -36,6 +36,7 @@ bool gsp_nvrtc_open(const gsp_toolkit *toolkit, gsp_nvrtc *nvrtc, gpuspec_error 
         return false;
     int major = 0, minor = 0;
     nvrtc->Version(&major, &minor);
+    nvrtc->path = toolkit->nvrtc;
     nvrtc->version = 1000 * major + 10 * minor;
     load_builtins(toolkit->nvrtc, major, minor);
     return true;

@@ -11,6 +11,7 @@ typedef int gsp_nvrtc_size_getter(gsp_nvrtc_program *program, size_t *size);
 typedef int gsp_nvrtc_getter(gsp_nvrtc_program *program, char *bytes);
 
 typedef struct gsp_nvrtc {
+    const char *path;
     int version; /* such as 13000 */
     int (*Version)(int *major, int *minor);
     int (*GetNumSupportedArchs)(int *count);

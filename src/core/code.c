@@ -103,6 +103,7 @@ static bool compile(const gsp_job *job, gsp_code *code, gpuspec_error **err) {
     const char *name = job->name;
     gsp_compilation compilation = {.unit = unit,
                                    .precompiled = &context->precompiled,
+                                   .farm = &context->farm,
                                    .patience = gsp_order_patience(order),
                                    .assemble = order->loads_at_once ? assemble_by_driver : NULL,
                                    .user = &context->device};

@@ -42,6 +42,7 @@ gpuspec_context *gpuspec_context_new(const gpuspec_context_options *options, gpu
                                  .log = &settings->log};
     gsp_pool_init(&context->pool, settings->options.build_threads);
     gsp_precompiled_init(&context->precompiled);
+    gsp_nvrtc_farm_init(&context->farm, settings->worker);
     if (resolved && open_bundle(context, err))
         return context;
     gpuspec_context_free(context);
@@ -57,6 +58,7 @@ void gpuspec_context_free(gpuspec_context *context) {
         gpuspec_program_free(context->programs);
     gsp_pool_destroy(&context->pool);
     gsp_precompiled_destroy(&context->precompiled);
+    gsp_nvrtc_farm_destroy(&context->farm);
     gsp_map_free(&context->shared_programs);
     gsp_device_close(&context->device);
     gsp_toolkit_destroy(&context->toolkit);

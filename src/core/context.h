@@ -18,6 +18,7 @@ struct gpuspec_context {
     gsp_pool pool;
     gsp_cancel interruption;
     gsp_precompiled_headers precompiled;
+    gsp_nvrtc_farm farm;
     _Atomic uint64_t counters[GSP_COUNTERS];
 
     /* Each is set up at first need, under its lock, and never changes once its flag is set. */

@@ -13,7 +13,7 @@ typedef struct gsp_settings {
     gsp_log log;
     const char *cache_absence;  /* why options.cache_dir is NULL, unless it was turned off */
     const char *tuning_absence; /* the same for options.tuning_dir */
-    const char *worker;         /* NULL, or the tuner's helper program */
+    const char *worker;         /* NULL, or the helper program */
     gsp_arena arena;
 } gsp_settings;
 

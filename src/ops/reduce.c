@@ -154,7 +154,7 @@ static void choose_layout(pass *self) {
         gsp_divide_up(self->length, (int64_t)(it->along ? it->vector : 1) *
                                         (it->vector > 1 ? LOADS_PER_THREAD : 2 * LOADS_PER_THREAD));
     it->usual_lanes = power_of_two_up_to(
-        loads, it->along ? THREADS : THREADS / power_of_two_up_to(self->results / it->vector, 32));
+        loads, it->along ? THREADS : THREADS / power_of_two_up_to(self->results / it->vector, 64));
 }
 
 static void choose_chunks(pass *self, int sm_count) {

@@ -123,8 +123,9 @@ const char *gsp_word_effort(const gsp_report *report) {
     if (tuning->earlier_count)
         gsp_buffer_printf(&text, " Earlier searches made %zu of them.", tuning->earlier_count);
     if (tuning->space_size > 1)
-        gsp_buffer_printf(&text, " The space has %.*g configs.", tuning->space_size < 1e7 ? 7 : 2,
-                          round(tuning->space_size));
+        gsp_buffer_printf(&text, " The space has %s%.*g configs.",
+                          tuning->space_size == (double)tuning->trial_count ? "" : "about ",
+                          tuning->space_size < 1e7 ? 7 : 2, round(tuning->space_size));
     if (!tuning->finished)
         gsp_buffer_puts(&text, " The search did not finish.");
     return gsp_kept(report->arena, &text);

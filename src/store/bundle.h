@@ -4,8 +4,8 @@
 #define GSP_STORE_BUNDLE_H
 
 #include "base/digest.h"
+#include "base/pack.h"
 #include "generate/generate.h"
-#include "store/pack.h"
 
 typedef struct gsp_bundled {
     const char *name; /* of the program, for messages */

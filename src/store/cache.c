@@ -1,7 +1,7 @@
 #include "store/cache.h"
 
 #include "base/file.h"
-#include "store/pack.h"
+#include "base/pack.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

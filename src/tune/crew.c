@@ -1,46 +1,17 @@
 #include "tune/crew.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/process.h"
 
-#include <dlfcn.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#define WORKER_NAME "gpuspec-worker"
-
 enum { START_SECONDS = 300 };
 
 static const gpuspec_program_options checker_options = {.struct_size = sizeof checker_options,
                                                         .shipped = "tuner.cu.tpl"};
-
-/* The one beside the library comes first, so that an installation can move. */
-static const char *find_program(gsp_crew *crew, gpuspec_error **err) {
-    const char *chosen = crew->program->context->settings.worker;
-    Dl_info library;
-    const char *directory =
-        dladdr(&checker_options, &library) && strstr(library.dli_fname, "libgpuspec.so")
-            ? gsp_path_directory(&crew->arena, library.dli_fname)
-            : NULL;
-    const char *beside =
-        directory ? gsp_arena_printf(&crew->arena, "%s/%s/" WORKER_NAME, directory,
-                                     gsp_ends_with(directory, "/.libs") ? ".." : "gpuspec")
-                  : NULL;
-    const char *path = chosen                              ? chosen
-                       : beside && gsp_file_exists(beside) ? beside
-                                                           : HELPER_DIR "/" WORKER_NAME;
-    if (gsp_file_exists(path))
-        return path;
-    gpuspec_error_set(
-        err, GPUSPEC_ERROR_FILE,
-        "the tuner's helper %s is missing: run make install, or name it in GPUSPEC_WORKER", path);
-    return NULL;
-}
 
 /* The context's own GPU comes first. Others serve only if they are alike, and none was chosen. */
 static void list_devices(const gpuspec_context *context, gsp_buffer *devices) {
@@ -85,7 +56,8 @@ static bool build_checker(gsp_crew *crew, gpuspec_error **err) {
 bool gsp_crew_init(gsp_crew *crew, gpuspec_program *program, const gsp_rig *rig,
                    gpuspec_error **err) {
     *crew = (gsp_crew){.program = program, .rig = rig};
-    return (crew->path = find_program(crew, err)) && hire(crew, err) && build_checker(crew, err);
+    return (crew->path = gsp_helper_find(&crew->arena, program->context->settings.worker, err)) &&
+           hire(crew, err) && build_checker(crew, err);
 }
 
 void gsp_crew_destroy(gsp_crew *crew) {
@@ -107,14 +79,10 @@ void gsp_crew_wait(gsp_crew *crew, int bell, int milliseconds) {
     eventfd_read(bell, &(eventfd_t){0});
 }
 
-static void add_part(gsp_buffer *parts, const void *bytes, size_t size) {
-    gsp_buffer_append(parts, &(gsp_part){bytes, size}, sizeof(gsp_part));
-}
-
 static void add_code(gsp_buffer *parts, const gpuspec_kernel *kernel) {
     const gsp_code *code = &kernel->function.module->code;
-    add_part(parts, code->ptx.data, code->ptx.size);
-    add_part(parts, code->cubin.data, code->cubin.size);
+    gsp_parts_add(parts, code->ptx.data, code->ptx.size);
+    gsp_parts_add(parts, code->cubin.data, code->cubin.size);
 }
 
 /* A worker that has gone is noticed when its reply is due. */
@@ -134,35 +102,26 @@ static void send_setup(gsp_crew *crew, gsp_worker *worker) {
     gsp_setup setup = crew->rig->setup;
     gsp_buffer parts = {0};
     setup.device = worker->device;
-    add_part(&parts, &setup, sizeof setup);
-    add_part(&parts, crew->rig->regions.data, crew->rig->regions.size);
-    add_part(&parts, crew->rig->spans.data, crew->rig->spans.size);
+    gsp_parts_add(&parts, &setup, sizeof setup);
+    gsp_parts_add(&parts, crew->rig->regions.data, crew->rig->regions.size);
+    gsp_parts_add(&parts, crew->rig->spans.data, crew->rig->spans.size);
     add_code(&parts, crew->checker);
     pthread_mutex_lock(&variables->lock);
     for (gsp_variable_value *value = variables->first; value; value = value->next) {
         value->used = true;
-        add_part(&parts, value->name, strlen(value->name));
-        add_part(&parts, value->bytes.data, value->bytes.size);
+        gsp_parts_add(&parts, value->name, strlen(value->name));
+        gsp_parts_add(&parts, value->bytes.data, value->bytes.size);
     }
     send_parts(worker, &parts, GSP_STARTING, START_SECONDS);
     pthread_mutex_unlock(&variables->lock);
 }
 
 bool gsp_worker_start(gsp_crew *crew, gsp_worker *worker, gpuspec_error **err) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return gsp_fail_errno(err, GPUSPEC_ERROR_FILE, errno, "cannot start %s", crew->path);
-    int theirs = fcntl(ends[1], F_DUPFD_CLOEXEC, GSP_WORKER_MEMORY + 1);
-    bool started = gsp_process_start((const char *[]){crew->path, NULL},
-                                     (int[]){theirs, crew->rig->memory}, &worker->process, err);
-    close(theirs);
-    close(ends[1]);
-    worker->socket = ends[0];
-    if (started)
+    worker->socket = gsp_helper_start((const char *[]){crew->path, NULL}, crew->rig->memory,
+                                      &worker->process, err);
+    if (worker->socket >= 0)
         send_setup(crew, worker);
-    else
-        close(ends[0]);
-    return started;
+    return worker->socket >= 0;
 }
 
 void gsp_worker_stop(gsp_worker *worker) {
@@ -176,13 +135,13 @@ void gsp_worker_stop(gsp_worker *worker) {
 void gsp_worker_ask(gsp_worker *worker, const gsp_request *request,
                     gsp_candidate *const *candidates, size_t count, double limit_seconds) {
     gsp_buffer parts = {0};
-    add_part(&parts, request, sizeof *request);
+    gsp_parts_add(&parts, request, sizeof *request);
     for (size_t i = 0; i < count; i++) {
         const gsp_function *function = &candidates[i]->kernel->function;
-        add_part(&parts, &function->shape, sizeof function->shape);
-        add_part(&parts, function->entry->symbol, strlen(function->entry->symbol));
+        gsp_parts_add(&parts, &function->shape, sizeof function->shape);
+        gsp_parts_add(&parts, function->entry->symbol, strlen(function->entry->symbol));
         add_code(&parts, candidates[i]->kernel);
-        add_part(&parts, candidates[i]->arguments.data, candidates[i]->arguments.size);
+        gsp_parts_add(&parts, candidates[i]->arguments.data, candidates[i]->arguments.size);
     }
     send_parts(worker, &parts, GSP_BUSY, limit_seconds);
 }

@@ -6,17 +6,13 @@
 #ifndef GSP_TUNE_PROTOCOL_H
 #define GSP_TUNE_PROTOCOL_H
 
+#include "base/helper.h"
+#include "base/message.h"
 #include "config/shape.h"
-#include "store/pack.h"
 
 #include <gpuspec/tune.h>
 
-enum {
-    GSP_WORKER_SOCKET = 3,
-    GSP_WORKER_MEMORY,
-    GSP_MOST_SAMPLES = 32,
-    GSP_LONGEST_COMPLAINT = 1024
-};
+enum { GSP_MOST_SAMPLES = 32, GSP_LONGEST_COMPLAINT = 1024 };
 
 /* Memory of the caller's that lies at `offset` in the arena. */
 typedef struct gsp_region {
@@ -80,19 +76,6 @@ typedef struct gsp_outcome_of_run {
     double samples[GSP_MOST_SAMPLES];
     char complaint[GSP_LONGEST_COMPLAINT];
 } gsp_outcome_of_run;
-
-typedef struct gsp_message {
-    gsp_buffer bytes, parts;
-} gsp_message;
-
-/* Both wait, and are false if the other side has gone. */
-bool gsp_message_send(int socket, const gsp_part *parts, size_t count);
-bool gsp_message_receive(int socket, gsp_message *message);
-void gsp_message_free(gsp_message *message);
-
-static inline const gsp_part *gsp_message_parts(const gsp_message *message) {
-    return (const gsp_part *)message->parts.data;
-}
 
 /* The region that holds the address or ends at it, or NULL. */
 const gsp_region *gsp_find_region(const gsp_region *regions, size_t count, uint64_t address);

@@ -13,24 +13,24 @@ static size_t widest_line(const char *text) {
 
 TEST(table_shows_the_finalists_and_the_failures) {
     add_small_search();
-    ck_assert_str_eq(
-        report(GPUSPEC_TABLE),
-        "Tuning of blur: blur.cu on Test GPU, size 640x480\n"
-        "\n"
-        "             winner        #2   default\n"
-        "time       1.600 ms  2.000 ms  4.000 ms\n"
-        "spread         2.0%      2.0%      2.0%\n"
-        "speed-up      2.50x     2.00x     1.00x\n"
-        "block           256        64       128\n"
-        "tile.rows         4         2         -\n"
-        "mode          tiled     tiled     plain\n"
-        "scale           0.5         -         -\n"
-        "padded         true      true     false\n"
-        "\n"
-        "The winner takes 1.600 ms, and is 2.50x as fast as the default.\n"
-        "8 tries in 2.5 s: 4 measured, 1 with the same code, 3 failed. The space has 96 configs.\n"
-        "  2 not compiled  blur.cu(3): error: odd block\n"
-        "  1 wrong         out[3] is 1, not 2\n");
+    ck_assert_str_eq(report(GPUSPEC_TABLE),
+                     "Tuning of blur: blur.cu on Test GPU, size 640x480\n"
+                     "\n"
+                     "             winner        #2   default\n"
+                     "time       1.600 ms  2.000 ms  4.000 ms\n"
+                     "spread         2.0%      2.0%      2.0%\n"
+                     "speed-up      2.50x     2.00x     1.00x\n"
+                     "block           256        64       128\n"
+                     "tile.rows         4         2         -\n"
+                     "mode          tiled     tiled     plain\n"
+                     "scale           0.5         -         -\n"
+                     "padded         true      true     false\n"
+                     "\n"
+                     "The winner takes 1.600 ms, and is 2.50x as fast as the default.\n"
+                     "8 tries in 2.5 s: 4 measured, 1 with the same code, 3 failed. The space has "
+                     "about 96 configs.\n"
+                     "  2 not compiled  blur.cu(3): error: odd block\n"
+                     "  1 wrong         out[3] is 1, not 2\n");
 }
 
 TEST(table_keeps_a_winning_default_first) {

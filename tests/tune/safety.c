@@ -176,7 +176,8 @@ TEST(further_worker_that_cannot_start_is_left_out) {
     if (!gpuspec_context_device(context(), &err)->emulated)
         SKIP("a GPU has only one worker");
     setenv("REAL_WORKER", test_path("BUILD_DIR", "gpuspec-worker"), 1);
-    test_write_file("worker", "#!/bin/sh\nmkdir first 2>/dev/null && exec \"$REAL_WORKER\"\n");
+    test_write_file("worker",
+                    "#!/bin/sh\n[ $# = 0 ] && mkdir first 2>/dev/null && exec \"$REAL_WORKER\"\n");
     ck_assert_int_eq(shell("chmod +x worker"), 0);
     setenv("GPUSPEC_WORKER", "./worker", 1);
     renew_context(NULL);

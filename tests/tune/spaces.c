@@ -99,10 +99,14 @@ TEST(generator_is_tuned_through_its_struct) {
     ck_assert_int_eq(knobs.inner.level, 2);
 }
 
-/* The default does thousands of times the work, which no noise can hide. */
+/* The default does thousands of times the work, which no noise can hide, not even on a shared GPU.
+ */
 TEST(faster_config_wins_after_interleaved_finals) {
+    bool is_emulated = gpuspec_context_device(context(), &err)->emulated;
     gpuspec_tuning *tuning =
-        tune_doubler(doubler("waste = tune('waste', {10, 0, 30})"), GPUSPEC_TUNE());
+        tune_doubler(doubler(is_emulated ? "waste = tune('waste', {10, 0, 30})"
+                                         : "waste = 20 * tune('waste', {10, 0, 30})"),
+                     GPUSPEC_TUNE());
     ASSERT_OK(err);
     ck_assert_str_eq(values_of(tuning->best), "{\"waste\":0}");
     ck_assert(tuning->finished && tuning->best->final.count >= 5 &&

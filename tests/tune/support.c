@@ -8,7 +8,7 @@ static const char body[] =
     "and 1 << 20 or 0}\n"
     "extern \"C\" __global__ void k(float *y, float *x, int n) {\n"
     "  int i = blockIdx.x * 64 + threadIdx.x;\n  if (i >= n) return;\n  float v = x[i];\n"
-    "  for (volatile int spin = 0; spin < ${(waste or 0) * 2000}; spin++) {}\n"
+    "  for (int spin = 0; spin < ${(waste or 0) * 2000}; spin++) v = ((volatile float *)x)[i];\n"
     "  ${({syntax = 'oops', half = 'if (i % 2) return;', nan = 'if (i == 7) v = nanf(\"\");', "
     "rough = 'v *= 1.01f;', close = 'v *= 1.000001f;',"
     " input = 'x[i] = 0;', beyond = 'y[n] = 1;', fault = 'y[1LL << 40] = 1;', endless = 'while "

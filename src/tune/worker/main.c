@@ -1,7 +1,9 @@
 #include "tune/worker/worker.h"
 
 #include "base/thread.h"
+#include "compile/nvrtc_remote.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <poll.h>
 #include <stdio.h>
@@ -9,8 +11,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* An endless kernel must not outlive a tuner that was killed. */
-static void *end_with_tuner(void *unused) {
+/* An endless kernel or compile must not outlive a caller that was killed. */
+static void *end_with_caller(void *unused) {
     while (poll(&(struct pollfd){.fd = GSP_WORKER_SOCKET, .events = POLLRDHUP}, 1, -1) <= 0)
         continue;
     _exit(unused != NULL);
@@ -60,7 +62,7 @@ static bool allocate(worker *self, gpuspec_error **err) {
 
 static bool set_up(worker *self, const gsp_message *message, gpuspec_error **err) {
     const gsp_part *parts = gsp_message_parts(message),
-                   *end = parts + GSP_BUFFER_COUNT(&message->parts, gsp_part);
+                   *end = parts + gsp_message_part_count(message);
     if (parts->size != sizeof(gsp_setup) || !gsp_equal(parts->bytes, PACKAGE_VERSION))
         return gsp_fail(err, GPUSPEC_ERROR_UNSUPPORTED,
                         "it is of release " PACKAGE_VERSION
@@ -92,8 +94,7 @@ static bool serve(worker *self, const gsp_message *message) {
     static gsp_outcome_of_run outcomes[MOST_IMAGES];
     const gsp_part *parts = gsp_message_parts(message);
     const gsp_request *request = (const gsp_request *)parts->bytes;
-    size_t count =
-        GSP_MIN(GSP_BUFFER_COUNT(&message->parts, gsp_part) / GSP_IMAGE_PARTS, MOST_IMAGES);
+    size_t count = GSP_MIN(gsp_message_part_count(message) / GSP_IMAGE_PARTS, MOST_IMAGES);
     gpuspec_error *err = NULL;
     bool is_sound = true;
     memset(outcomes, 0, sizeof outcomes);
@@ -118,15 +119,35 @@ static bool serve(worker *self, const gsp_message *message) {
     return is_sound;
 }
 
-int main(void) {
+/* Whoever waits for the end of one of the program's pipes must not wait for us. */
+static bool close_inherited(void) {
+    DIR *listing = opendir("/proc/self/fd");
+    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+        int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        if (descriptor > GSP_WORKER_SOCKET && descriptor != dirfd(listing))
+            close(descriptor);
+    }
+    return listing && closedir(listing) == 0;
+}
+
+/* As nobody's child, so that a program that waits for all of its own does not wait for us. */
+static bool compile_for_library(const char *nvrtc_path) {
+    pthread_t watcher;
+    return close_inherited() && daemon(true, true) == 0 &&
+           gsp_thread_start(&watcher, end_with_caller, NULL) && gsp_nvrtc_serve(nvrtc_path);
+}
+
+int main(int argc, char **argv) {
     static worker self;
     static gsp_message setup, request;
     gsp_outcome_of_run greeting = {.verdict = GPUSPEC_MEASURED};
     gpuspec_error *err = NULL;
     pthread_t watcher;
-    if (!gsp_message_receive(GSP_WORKER_SOCKET, &setup) ||
-        !gsp_thread_start(&watcher, end_with_tuner, NULL)) {
-        fputs("gpuspec-worker is started by the tuner; see gpuspec tune.\n", stderr);
+    if (argc == 3 && gsp_equal(argv[1], GSP_NVRTC_SERVICE))
+        _exit(compile_for_library(argv[2]) ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (argc > 1 || !gsp_message_receive(GSP_WORKER_SOCKET, &setup) ||
+        !gsp_thread_start(&watcher, end_with_caller, NULL)) {
+        fputs("gpuspec-worker is started by libgpuspec; see gpuspec tune.\n", stderr);
         return 2;
     }
     bool is_sound = set_up(&self, &setup, &err);

@@ -97,7 +97,7 @@ TEST(groups_grid_sync_O3) {
 
 TEST(groups_grid_sync_G) {
     if (driver_gpu_is_chosen())
-        SKIP("fails on an H100 with CUDA 13.0, for an unknown reason");
+        SKIP("grid.sync() from nvcc -G 13.0 does not hold on an H100");
     check_grid_sync("groups.G.ptx");
 }
 

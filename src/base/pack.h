@@ -1,4 +1,4 @@
-/* The container of cache entries and bundles: a checksummed, versioned list of parts.
+/* The container of cache entries, bundles and messages: a checksummed, versioned list of parts.
  *
  *     8 bytes   magic                 16 bytes  digest of all that follows
  *     u32       format version        u32       number of parts
@@ -6,8 +6,8 @@
  *     the parts, each followed by 1 to 16 zeros, so that the next starts at a multiple of 16
  *
  * Numbers are little-endian. */
-#ifndef GSP_STORE_PACK_H
-#define GSP_STORE_PACK_H
+#ifndef GSP_BASE_PACK_H
+#define GSP_BASE_PACK_H
 
 #include "base/arena.h"
 
