@@ -14,7 +14,7 @@ $ constrain(M <= 1024 and K <= 1024 and taps <= 32768, ("the matrix is %dx%d wit
 $ local BAND = sizes.even_part(M, tune("rows", sizes.choices(math.min(M, 64), {8, 16, 32, 64}, function(n) return n < M end)))
 $ local BANDS = sizes.ceil_div(M, BAND)
 $ local TOGETHER = sizes.even_part(BANDS, 8)
-$ local COLUMNS = 32 * tune("warps", sizes.choices(math.max(4 // TOGETHER, 1), {1, 2, 4, 8}, function(n) return n * TOGETHER <= 16 end))
+$ local COLUMNS = 32 * tune("warps", sizes.choices(8 // TOGETHER, {1, 2, 4, 8}, function(n) return n * TOGETHER <= 16 end))
 $ launch{block = {COLUMNS, TOGETHER}, tile = {COLUMNS, 1}}
 $ local T, SIZE = "." .. TYPE, sizeof(TYPE)
 .version 7.0

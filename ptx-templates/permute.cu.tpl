@@ -36,12 +36,14 @@ $     if other == axis then return count end
 $     count = count * math.max(other.length, 1)
 $   end
 $ end
-$ local VOLUME = sizes.clamp(16384 // SIZE, 1024, 8192)
+$ -- Each end of an unaligned run is written in parts, so such an output gets fewer and longer runs.
+$ local is_ragged = #axes == 2 and sides[2].alignment * SIZE < 16
+$ local VOLUME, READ_BYTES = sizes.clamp(16384 // SIZE, 1024, is_ragged and 16384 or 8192), is_ragged and math.max(64, 16 * SIZE) or 256
 $ local room = math.max(sizes.power_of_two(VOLUME // whole + 1) // 2, 1)
 $ local leads_both = x.written < y.written
-$ x.length = tune("x", lengths(x, leads_both and room or math.min(sizes.power_of_two(sizes.ceil_div(256, SIZE * inside(orders[1], x))), room)))
+$ x.length = tune("x", lengths(x, leads_both and room or math.min(sizes.power_of_two(sizes.ceil_div(READ_BYTES, SIZE * inside(orders[1], x))), room)))
 $ y.length = tune("y", lengths(y, math.max(sizes.ceil_div(room, x.length), leads_both and 1 or sizes.ceil_div(64, SIZE * inside(orders[2], y)))))
-$ local THREADS = tune("threads", sizes.choices(SIZE >= 4 and 512 or 256, {128, 256, 512}))
+$ local THREADS = tune("threads", sizes.choices((SIZE >= 4 or is_ragged) and 512 or 256, {128, 256, 512}))
 $ local COUNT = whole * x.length * y.length
 $ constrain(x.length >= 1 and y.length >= 1 and COUNT * SIZE <= 48000 and COUNT <= 128 * THREADS, "the tile is empty or too large")
 $
@@ -119,10 +121,10 @@ permute(operands<2> arrays, walk<${#axes}, 2> tile, walk<${OUTER_AXES}, 2> outer
     const element *in = (const element *)arrays.data[0] + offset[0];
     element *out = (element *)arrays.data[1] + offset[1];
     // These loops rarely repeat, so nothing is worth keeping for them; but each corner is.
-    u32 thread = threadIdx.x, corner = __cvta_generic_to_shared(shared_memory);
-    asm volatile("" : "+r"(thread), "+r"(corner), "+l"(in), "+l"(out));
+    u32 thread = threadIdx.x;
+    asm volatile("" : "+r"(thread), "+l"(in), "+l"(out));
     __builtin_assume(__isGlobal(in) && __isGlobal(out));
-    element *staged = (element *)__cvta_shared_to_generic(corner);
+    element *staged = pin_shared((element *)shared_memory);
 $ each_vector(input, 0, ("stage<%d, %s>(staged + near, in + far);"):format(input.vector, input.run * SIZE >= 2048))
     wait_for_staged();
 $ each_vector(output, 1, ("pack<element, %d> values; UNROLL for (int i = 0; i < %d; i++) values.at[i] = staged[near + i * %d]; store(out + far, values);")

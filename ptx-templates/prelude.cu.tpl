@@ -101,3 +101,9 @@ $ end
   __syncthreads();
 }
 extern __shared__ __align__(128) uint4 shared_memory[];
+// Keeps an address in a register. The compiler would work it out again for each copy that has a test.
+template <class T> DEVICE T *pin_shared(T *pointer) {
+  u32 address = __cvta_generic_to_shared(pointer);
+  asm volatile("" : "+r"(address));
+  return (T *)__cvta_shared_to_generic(address);
+}

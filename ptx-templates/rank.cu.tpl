@@ -76,7 +76,7 @@ $   for y = 0, rows - 1 do for x = 0, VECTOR - 1 do local name = graph.write(wir
 $   end end
 $ end
 // Pitches count elements. Grid z continues grid y, for images taller than that can cover.
-extern "C" __global__ void __launch_bounds__(${32 * WARPS})
+extern "C" __global__ void __launch_bounds__(${window.bounds(WARPS, TYPE == "f32" and height == width and usual == 2 and ROWS == 2 and (area <= 25 and 1280 or 1024))})
 rank(void *__restrict__ output, const void *__restrict__ input, distance width, distance height, distance out_pitch, distance in_pitch) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;
   const distance x0 = blockIdx.x * (distance)${TILE_X}, y0 = (blockIdx.z * gridDim.y + blockIdx.y) * (distance)${TILE_Y};

@@ -8,7 +8,8 @@ $ local INDEX, packed = option("index_type", "i64"), option("packed", true)
 $ constrain(LENGTH >= 1 and LENGTH <= 4096, ("the rows have %d values, but the limit is 4096"):format(LENGTH))
 $ local SLOTS, size = math.max(sizes.power_of_two(LENGTH), 2), sizeof(TYPE)
 $ local item_size = indices and math.max(2 * size, 4) or math.max(size, 4)
-$ local MOST = tune("items", sizes.choices(math.min(SLOTS, (SLOTS == 128 and 256 or 128) // item_size), {8, 16, 32, 64}, function(n) return n <= SLOTS and n * item_size <= 256 end))
+$ local thread_bytes = (SLOTS == 128 or SLOTS > 128 and 8 * LENGTH <= 7 * SLOTS) and 256 or 128
+$ local MOST = tune("items", sizes.choices(math.min(SLOTS, thread_bytes // item_size), {8, 16, 32, 64}, function(n) return n <= SLOTS and n * item_size <= 256 end))
 $ constrain(MOST >= 2 and SLOTS % MOST == 0, "items must be a power of two from 2 to the row's length")
 $ local LANES = SLOTS // MOST
 $ -- A row is padded only to the next eighth of a power of two.

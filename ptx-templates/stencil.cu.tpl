@@ -31,7 +31,8 @@ $ taps = window.measure(planes)
 $
 $ -- Code grows with taps times rows, and the time to compile faster still, so large windows loop.
 $ local looped = taps > (NDIM == 3 and 350 or 130)
-$ local rows, stages = NDIM == 3 and (depth > 9 or taps > 130) and 1 or 4, NDIM < 3 and 1 or depth > 5 and depth <= 9 and 3 or 2
+$ local rows, stages = NDIM < 3 and 4 or (depth > 9 or taps > 130) and 1 or (depth == 7 or taps > 25) and 2 or 4,
+$                      NDIM < 3 and 1 or depth > 5 and depth <= 9 and 3 or 2
 $ local rows, warps = window.fit(rows, NDIM == 3 and rows == 4 and 4 or 8, SUM, height, NDIM > 1 and width or 1, stages)
 $ local ROWS   = tune("rows", sizes.choices(rows, {1, 2, 4, 8}, function(n) return n * depth <= 36 and (looped or n * taps <= 700) end))
 $ local WARPS  = tune("warps", sizes.choices(warps, {4, 8, 16}))
@@ -68,7 +69,7 @@ $ end
 
 // Pitches count elements. Grid z counts the slabs of planes that blocks march through, and then
 // continues grid y, for arrays taller than that can cover.
-extern "C" __global__ void __launch_bounds__(${32 * WARPS})
+extern "C" __global__ void __launch_bounds__(${window.bounds(WARPS, TYPE == "f32" and NDIM < 3 and ROWS <= 4 and 1280)})
 stencil(void *__restrict__ output, const void *__restrict__ input, distance width, distance height, distance depth,
         distance out_pitch, distance in_pitch, i64 out_plane, i64 in_plane, distance slab) {
   const int lane = threadIdx.x % 32, warp = threadIdx.x / 32;

@@ -20,17 +20,25 @@ struct image {
   distance width, height, pitch;
 };
 
+// Rows that no window reaches are replaced by one that is cheap to find. "nearest" has a min() of its
+// own, and ptxas 13.0 drops a minus sign when it fuses two of them for sm_90.
+DEVICE distance needed(distance y, distance height) {
+  return ${border == "nearest" and "y" or "min(y, height + " .. height - top - 2 .. ")"};
+}
+
 // N pixels of one row. Those that need converting pass through registers, so the loads of several
 // pieces are started before the first is finished.
 template <int N> struct piece {
   pack<pixel, N> raw[${HALVES}];
   bool absent[${HALVES}];
 
-  DEVICE void start(word *to, const image &in, distance x, distance y) {
+  // Addresses are worked out before the test, so that the pieces of a row share that work.
+  DEVICE void start(bool is_wanted, word *to, const image &in, distance x, distance y) {
     UNROLL for (int half = 0; half < ${HALVES}; half++) {
-      const distance row = source_index(min(y + half * ${tile_y}, in.height + ${height - 1 - top} - 1), in.height);
+      const distance row = source_index(needed(y + half * ${tile_y}, in.height), in.height);
       absent[half] = ${border == "constant" and "(x | row) < 0 || !in.data" or "false"};
-      if (!absent[half]) ${copies and "stage<N>(to, in.data + (row * in.pitch + x))" or "raw[half] = load<N>(in.data + (row * in.pitch + x))"};
+      const pixel *from = in.data + (row * in.pitch + x);
+      if (is_wanted && !absent[half]) ${copies and "stage<N>(to, from)" or "raw[half] = load<N>(from)"};
     }
   }
 
@@ -54,8 +62,10 @@ DEVICE void load_pieces(word *staged, const image &in, distance y0, Place place)
     piece<N> pieces[BATCH];
     int row, column;
     distance x;
-    UNROLL for (int i = 0; i < BATCH; i++)
-      if (place(first + i, row, column, x)) pieces[i].start(staged + row * ${PITCH} + ${PAD} + column, in, x, y0 + row - ${top});
+    UNROLL for (int i = 0; i < BATCH; i++) {
+      const bool is_wanted = place(first + i, row, column, x);
+      pieces[i].start(is_wanted, staged + row * ${PITCH} + ${PAD} + column, in, x, y0 + row - ${top});
+    }
     UNROLL for (int i = 0; i < BATCH; i++)
       if (place(first + i, row, column, x)) pieces[i].finish(staged + row * ${PITCH} + ${PAD} + column);
   }
@@ -65,6 +75,7 @@ $ local RUNS = tile_x // (lanes * VECTOR)
 $ local ROW_PASSES, HALO = sizes.ceil_div(ROWS, ROW_STEP), ROWS * (width - 1)
 $ local function batched(passes, most) return passes .. ", " .. sizes.even_part(passes, copies and 1 or most) end
 DEVICE void load_tile(word *staged, const image &in, distance x0, distance y0) {
+  staged = pin_shared(staged);
   const int lane = threadIdx.x % ${lanes}, first_row = threadIdx.x / ${lanes};
   const int columns = min(in.width - x0, (distance)${tile_x});
   if (((u64)in.data / sizeof(pixel) | in.pitch | columns) % ${VECTOR} == 0)
@@ -107,7 +118,9 @@ DEVICE void store_ragged(pixel *to, pack<pixel, ${VECTOR}> values, distance room
 // A warp writes a vector from each lane, side by side from `to`, as far as there is room.
 DEVICE void store_run(pixel *to, pack<pixel, ${VECTOR}> values, distance room) {
   const int mine = threadIdx.x % 32 * ${VECTOR};
-  if (((u64)to / sizeof(pixel) | min(room, (distance)${32 * VECTOR})) % ${VECTOR}) store_ragged(to, values, room);
+  // The usual case has a test of its own, which spares it a predicate.
+  if (room >= ${32 * VECTOR} && (u64)to % sizeof values == 0) store_streaming(to + mine, values);
+  else if (((u64)to / sizeof(pixel) | room) % ${VECTOR}) store_ragged(to, values, room);
   else if (mine < room) store_streaming(to + mine, values);
 }
 $ return {pad = PAD, pitch = PITCH, rows = ROWS, bytes = sizeof(word) * PITCH * ROWS}

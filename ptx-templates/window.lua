@@ -111,6 +111,12 @@ function window.fit(rows, warps, word, height, width, stages)
   return rows, warps
 end
 
+-- The arguments of __launch_bounds__. `resident` threads to an SM, if given, set each one's registers;
+-- left alone, ptxas takes too few to hide the wait for shared memory, or too many.
+function window.bounds(warps, resident)
+  return 32 * warps .. (resident and target.arch >= 80 and ", " .. math.min(resident // (32 * warps), 16) or "")
+end
+
 -- A long row as rows of `length`, the last filled with zeros.
 function window.fold(row, length)
   local rows = cut(row, length)
