@@ -121,6 +121,7 @@ def main() -> int:
     parser.add_argument("--json", type=Path, help="gets every figure")
     options = parser.parse_args()
     os.environ |= {"GPUSPEC_CACHE_DIR": "off", "GPUSPEC_TUNING_DIR": "off"}
+    os.environ["CUDA_CACHE_DISABLE"] = "1"  # or the driver remembers a PTX template
     gpu = Library(options.library)
     try:
         device = gpu.device_name()

@@ -6,6 +6,7 @@
 enum {
     THREADS = 256,
     LOADS_PER_THREAD = 4,
+    LINE_BYTES = 128,
     BLOCKS_PER_SM = 32,
     LEAST_LOADS_IN_CHUNK = 16,
     MOST_CHUNKS = 65535
@@ -153,8 +154,11 @@ static void choose_layout(pass *self) {
     int64_t loads =
         gsp_divide_up(self->length, (int64_t)(it->along ? it->vector : 1) *
                                         (it->vector > 1 ? LOADS_PER_THREAD : 2 * LOADS_PER_THREAD));
+    /* Across results, a block takes one line of memory. That leaves many blocks, and few chunks. */
+    int64_t side_by_side = LINE_BYTES / (it->vector * gsp_element_size(&self->inputs[largest]));
     it->usual_lanes = power_of_two_up_to(
-        loads, it->along ? THREADS : THREADS / power_of_two_up_to(self->results / it->vector, 64));
+        loads, it->along ? THREADS
+                         : THREADS / power_of_two_up_to(self->results / it->vector, side_by_side));
 }
 
 static void choose_chunks(pass *self, int sm_count) {
