@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -25,6 +26,14 @@ static size_t idle_helpers(const gsp_nvrtc_farm *farm) {
     return GSP_BUFFER_COUNT(&farm->idle, int);
 }
 
+/* Descriptors' numbers are used again, so its socket's identity stands for it. */
+static ino_t only_helper(const gsp_nvrtc_farm *farm) {
+    struct stat status;
+    ck_assert_uint_eq(idle_helpers(farm), 1);
+    ck_assert_int_eq(fstat(*(const int *)farm->idle.data, &status), 0);
+    return status.st_ino;
+}
+
 static int result_for(gpuspec_program *program, const char *json) {
     return result_of(kernel_of(program, "k", json));
 }
@@ -36,8 +45,10 @@ TEST(helper_makes_the_same_code_and_is_used_again) {
     const gsp_nvrtc_farm *farm = occupy_nvrtc();
     gpuspec_program *program = BY_NVRTC(stores_n);
     ck_assert_str_eq(ptx_of(program, "{\"n\": 7}"), made_here);
+    ino_t first = only_helper(farm);
+    ck_assert_str_ne(ptx_of(program, "{\"n\": 9}"), made_here);
+    ck_assert_uint_eq(only_helper(farm), first);
     ck_assert_int_eq(result_for(program, "{\"n\": 8}"), 8);
-    ck_assert_uint_eq(idle_helpers(farm), 1);
 }
 
 TEST(helper_gets_the_headers_and_returns_the_log) {
