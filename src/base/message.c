@@ -30,6 +30,13 @@ bool gsp_message_send(int socket, const gsp_part *parts, size_t count) {
     return sent;
 }
 
+bool gsp_message_send_list(int socket, gsp_buffer *parts) {
+    bool sent = !parts->failed && gsp_message_send(socket, (const gsp_part *)parts->data,
+                                                   GSP_BUFFER_COUNT(parts, gsp_part));
+    gsp_buffer_free(parts);
+    return sent;
+}
+
 bool gsp_message_receive(int socket, gsp_message *message) {
     size_t size = 0;
     *message = (gsp_message){0};

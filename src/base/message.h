@@ -8,8 +8,10 @@ typedef struct gsp_message {
     gsp_buffer bytes, parts;
 } gsp_message;
 
-/* Both wait, and are false if the other side has gone. */
+/* These wait, and are false if the other side has gone. */
 bool gsp_message_send(int socket, const gsp_part *parts, size_t count);
+/* Frees `parts`, a list of gsp_part. */
+bool gsp_message_send_list(int socket, gsp_buffer *parts);
 bool gsp_message_receive(int socket, gsp_message *message);
 void gsp_message_free(gsp_message *message);
 
@@ -19,11 +21,6 @@ static inline const gsp_part *gsp_message_parts(const gsp_message *message) {
 
 static inline size_t gsp_message_part_count(const gsp_message *message) {
     return GSP_BUFFER_COUNT(&message->parts, gsp_part);
-}
-
-/* `parts` is a list of gsp_part. */
-static inline void gsp_parts_add(gsp_buffer *parts, const void *bytes, size_t size) {
-    gsp_buffer_append(parts, &(gsp_part){bytes, size}, sizeof(gsp_part));
 }
 
 #endif

@@ -45,7 +45,7 @@ static bool list_parts(const char *bytes, size_t size, size_t count, gsp_buffer 
         memcpy(&part_size, bytes + sizeof(header) + i * sizeof part_size, sizeof part_size);
         if (part_size >= size - offset || bytes[offset + part_size])
             return false;
-        gsp_buffer_append(parts, &(gsp_part){bytes + offset, part_size}, sizeof(gsp_part));
+        gsp_parts_add(parts, bytes + offset, part_size);
         offset += part_size;
         offset += padding_after(offset);
     }

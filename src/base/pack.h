@@ -33,4 +33,13 @@ static inline gsp_part gsp_part_of(const gsp_buffer *buffer) {
     return (gsp_part){buffer->data, buffer->size};
 }
 
+/* `parts` is a list of gsp_part. */
+static inline void gsp_parts_add(gsp_buffer *parts, const void *bytes, size_t size) {
+    gsp_buffer_append(parts, &(gsp_part){bytes, size}, sizeof(gsp_part));
+}
+
+static inline void gsp_parts_add_text(gsp_buffer *parts, const char *text) {
+    gsp_parts_add(parts, text, strlen(text));
+}
+
 #endif

@@ -17,10 +17,6 @@ typedef struct request_head {
 enum { HEAD_PART, DIRECTORY_PART, TEXT_PART, REQUEST_PARTS };
 enum { RESULT_PART, LOG_PART, PTX_PART, CUBIN_PART, REPLY_PARTS };
 
-static void add_text(gsp_buffer *parts, const char *text) {
-    gsp_parts_add(parts, text, strlen(text));
-}
-
 static bool send_request(int socket, const gsp_nvrtc_call *call) {
     request_head head = {gsp_texts_count(&call->options), call->makes_lto};
     char directory[PATH_MAX];
@@ -28,18 +24,15 @@ static bool send_request(int socket, const gsp_nvrtc_call *call) {
     if (!getcwd(directory, sizeof directory))
         return false;
     gsp_parts_add(&parts, &head, sizeof head);
-    add_text(&parts, directory);
-    add_text(&parts, call->text);
+    gsp_parts_add_text(&parts, directory);
+    gsp_parts_add_text(&parts, call->text);
     for (size_t i = 0; i < head.option_count; i++)
-        add_text(&parts, gsp_texts_at(&call->options, i));
+        gsp_parts_add_text(&parts, gsp_texts_at(&call->options, i));
     for (size_t i = 0; i < gsp_texts_count(&call->header_names); i++) {
-        add_text(&parts, gsp_texts_at(&call->header_names, i));
-        add_text(&parts, gsp_texts_at(&call->header_texts, i));
+        gsp_parts_add_text(&parts, gsp_texts_at(&call->header_names, i));
+        gsp_parts_add_text(&parts, gsp_texts_at(&call->header_texts, i));
     }
-    bool sent = !parts.failed && gsp_message_send(socket, (const gsp_part *)parts.data,
-                                                  GSP_BUFFER_COUNT(&parts, gsp_part));
-    gsp_buffer_free(&parts);
-    return sent;
+    return gsp_message_send_list(socket, &parts);
 }
 
 static void replace(gsp_buffer *buffer, gsp_part part) {

@@ -70,6 +70,8 @@ void gsp_axes_init(gsp_axes *axes, size_t operands);
  */
 void gsp_axes_add(gsp_axes *axes, const gsp_axis *axis);
 int64_t gsp_axes_volume(const gsp_axes *axes);
+/* Whether every operand's offsets fit in 32 bits. */
+bool gsp_axes_have_short_offsets(const gsp_axes *axes);
 void gsp_axes_pack(const gsp_axes *axes, gsp_packed_axes *packed);
 
 /* Widens `shape` so that all but the array's last `ignored` axes broadcast to it. */

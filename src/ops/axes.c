@@ -27,7 +27,7 @@ int64_t gsp_axes_volume(const gsp_axes *axes) {
     return volume;
 }
 
-static bool fits_32_bits(const gsp_axes *axes) {
+bool gsp_axes_have_short_offsets(const gsp_axes *axes) {
     for (int operand = 0; operand < axes->operands; operand++) {
         int64_t span = 0;
         for (int i = 0; i < axes->count; i++)
@@ -35,12 +35,13 @@ static bool fits_32_bits(const gsp_axes *axes) {
         if (span > INT32_MAX)
             return false;
     }
-    return gsp_axes_volume(axes) <= UINT32_MAX;
+    return true;
 }
 
 void gsp_axes_pack(const gsp_axes *axes, gsp_packed_axes *packed) {
     size_t width = 2 + (size_t)axes->operands;
-    bool divides = axes->count > 1 && fits_32_bits(axes);
+    bool divides =
+        axes->count > 1 && gsp_axes_have_short_offsets(axes) && gsp_axes_volume(axes) <= UINT32_MAX;
     packed->count = axes->count ? axes->count : 1;
     packed->size = (size_t)packed->count * width * sizeof(int64_t);
     for (size_t i = 0; i < (size_t)packed->count; i++) {

@@ -208,12 +208,7 @@ static bool launch(const gsp_op_call *call, const copy *self, gpuspec_error **er
     for (int axis = 0; axis < self->axes.count; axis++)
         if (place_in_tile(self, axis) < 0)
             gsp_axes_add(&outer, &self->axes.at[axis]);
-    for (int which = 0; which < SIDES; which++) {
-        int64_t span = 0;
-        for (int axis = 0; axis < tile.count; axis++)
-            span += (tile.at[axis].extent - 1) * llabs(tile.at[axis].stride[which]);
-        it.is_vast |= span > INT32_MAX;
-    }
+    it.is_vast = !gsp_axes_have_short_offsets(&tile);
     it.input = describe_side(self, INPUT, &it);
     it.output = describe_side(self, OUTPUT, &it);
     gsp_packed_axes packed_tile, packed_outer;

@@ -67,7 +67,7 @@ bool gsp_bundle_write(const gsp_bundled *variants, size_t count, gsp_buffer *byt
     for (size_t i = 0; i < count; i++)
         list = appended(list, variant_to_json(&variants[i], 1 + 2 * i));
     gsp_json_append(&index, json_pack("{s:o}", "variants", list));
-    gsp_buffer_append(&parts, &(gsp_part){index.data, index.size}, sizeof(gsp_part));
+    gsp_parts_add(&parts, index.data, index.size);
     for (size_t i = 0; i < count; i++)
         gsp_buffer_append(&parts, (gsp_part[]){variants[i].ptx, variants[i].cubin},
                           2 * sizeof(gsp_part));

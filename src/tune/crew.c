@@ -88,10 +88,8 @@ static void add_code(gsp_buffer *parts, const gpuspec_kernel *kernel) {
 /* A worker that has gone is noticed when its reply is due. */
 static void send_parts(gsp_worker *worker, gsp_buffer *parts, gsp_worker_state state,
                        double limit_seconds) {
-    if (parts->failed || !gsp_message_send(worker->socket, (const gsp_part *)parts->data,
-                                           GSP_BUFFER_COUNT(parts, gsp_part)))
+    if (!gsp_message_send_list(worker->socket, parts))
         shutdown(worker->socket, SHUT_RDWR);
-    gsp_buffer_free(parts);
     worker->state = state;
     worker->since = gsp_now();
     worker->limit_seconds = limit_seconds;
@@ -109,7 +107,7 @@ static void send_setup(gsp_crew *crew, gsp_worker *worker) {
     pthread_mutex_lock(&variables->lock);
     for (gsp_variable_value *value = variables->first; value; value = value->next) {
         value->used = true;
-        gsp_parts_add(&parts, value->name, strlen(value->name));
+        gsp_parts_add_text(&parts, value->name);
         gsp_parts_add(&parts, value->bytes.data, value->bytes.size);
     }
     send_parts(worker, &parts, GSP_STARTING, START_SECONDS);
@@ -139,7 +137,7 @@ void gsp_worker_ask(gsp_worker *worker, const gsp_request *request,
     for (size_t i = 0; i < count; i++) {
         const gsp_function *function = &candidates[i]->kernel->function;
         gsp_parts_add(&parts, &function->shape, sizeof function->shape);
-        gsp_parts_add(&parts, function->entry->symbol, strlen(function->entry->symbol));
+        gsp_parts_add_text(&parts, function->entry->symbol);
         add_code(&parts, candidates[i]->kernel);
         gsp_parts_add(&parts, candidates[i]->arguments.data, candidates[i]->arguments.size);
     }
