@@ -53,6 +53,8 @@ tests_generate_test_SOURCES = \
 
 tests_compile_test_LDADD = tests/libsupport.la
 tests_compile_test_SOURCES = \
+	tests/compile/both.h \
+	tests/compile/headers.c \
 	tests/compile/helpers.c \
 	tests/compile/sources.c \
 	tests/compile/tools.c

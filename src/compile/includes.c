@@ -3,19 +3,20 @@
 #include "base/file.h"
 #include "base/map.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define QUERY_START "__has_"
 
 typedef struct search {
     gsp_arena *arena;
     const gsp_search_path *path;
     gsp_includes *found;
     gsp_texts texts, directories; /* in step; "" for a text in memory */
-    gsp_buffer unmarked;          /* of gpuspec_header */
-    gsp_texts unmarked_dirs;
+    gsp_buffer files;             /* of gsp_header_file */
     gsp_map seen;
 } search;
 
@@ -39,35 +40,41 @@ static void add_text(search *state, const char *directory, const char *name, con
     gsp_texts_add(&state->directories, directory);
 }
 
-static void read_if_there(search *state, const char *directory, const char *name) {
+/* The real directory ends a cycle through "..". */
+const char *gsp_header_path(gsp_arena *arena, const char *directory, const char *name) {
     char path[PATH_MAX], real_directory[PATH_MAX];
     if (!join_existing(path, directory, name))
-        return;
-    /* The real directory ends a cycle through "..". */
-    const char *holder = gsp_path_directory(state->arena, path);
-    if (!holder || !realpath(holder, real_directory)) {
-        state->found->computed = true;
-        return;
-    }
-    const char *key = gsp_arena_printf(state->arena, "%s%s", real_directory, strrchr(path, '/'));
-    gsp_digest_add_text(&state->found->digest, key);
-    if (!is_new(state, key))
+        return NULL;
+    const char *holder = gsp_path_directory(arena, path);
+    if (holder && realpath(holder, real_directory))
+        return gsp_arena_printf(arena, "%s%s", real_directory, strrchr(path, '/'));
+    /* Passing over it could take a namesake in its place. */
+    arena->failed |= errno != ENOENT && errno != ENOTDIR;
+    return NULL;
+}
+
+static void read_if_there(search *state, const char *directory, const char *name) {
+    const char *path = gsp_header_path(state->arena, directory, name);
+    if (path)
+        gsp_digest_add_text(&state->found->digest, path);
+    if (!is_new(state, path))
         return;
     gsp_buffer contents = {0};
-    state->found->computed |= !gsp_file_read(path, &contents, NULL);
+    bool is_read = gsp_file_read(path, &contents, NULL);
     const char *bytes = gsp_buffer_text(&contents);
-    bool is_wide = gsp_is_utf16(bytes, contents.size),
-         is_marked = is_wide || gsp_starts_with(bytes, BYTE_ORDER_MARK);
-    const char *text = gsp_text_clean(state->arena, bytes, contents.size, path, NULL);
-    state->found->computed |= !text || contents.failed;
-    state->found->has_wide_header |= is_wide;
+    gsp_header_file file = {path, gsp_path_directory(state->arena, path),
+                            gsp_text_clean(state->arena, bytes, contents.size, path, NULL),
+                            .is_wide = gsp_is_utf16(bytes, contents.size)};
+    file.is_marked = file.is_wide || gsp_starts_with(bytes, BYTE_ORDER_MARK);
+    is_read = is_read && file.text && !contents.failed;
     gsp_buffer_free(&contents);
-    holder = gsp_arena_text(state->arena, real_directory);
-    if (text && is_marked) {
-        gsp_buffer_append(&state->unmarked, &(gpuspec_header){name, text}, sizeof(gpuspec_header));
-        gsp_texts_add(&state->unmarked_dirs, holder);
-    }
-    add_text(state, holder, key, text ? text : "");
+    state->found->computed |= !is_read;
+    /* One that cannot be read is still listed, so that it hides later ones and the compiler
+     * reports it. */
+    if (!is_read)
+        file = (gsp_header_file){path, file.directory, .text = ""};
+    gsp_buffer_append(&state->files, &file, sizeof file);
+    add_text(state, file.directory, path, file.text);
 }
 
 static bool stamp_if_there(search *state, const char *directory, const char *name) {
@@ -102,19 +109,40 @@ static bool follows_hash(const char *text, const char *word) {
     return word == text || word[-1] == '\n' || word[-1] == '\r';
 }
 
-/* Takes `#include`, `#include_next` and `__has_include(` alike. */
-static void scan(search *state, const char *text, const char *own_directory) {
-    for (const char *word = text; (word = strstr(word, "include")); word++) {
+bool gsp_next_directive(const char *text, gsp_directive *at) {
+    for (const char *word = at->opening ? at->opening : text; (word = strstr(word, "include"));
+         word++) {
         const char *opening = word + gsp_word_length(word);
         opening += strspn(opening, " \t(");
+        char closing = *opening == '"' ? '"' : '>';
         size_t length = *opening == '"' || *opening == '<'
-                            ? strcspn(opening + 1, *opening == '"' ? "\"\n" : ">\n")
+                            ? strcspn(opening + 1, (char[]){closing, '\n', '\0'})
                             : 0;
-        const char *name = length ? gsp_arena_copy(state->arena, opening + 1, length) : NULL;
+        bool has_hash = follows_hash(text, word),
+             is_query = word - text >= (ptrdiff_t)strlen(QUERY_START) &&
+                        gsp_starts_with(word - strlen(QUERY_START), QUERY_START);
+        if (!length && !has_hash)
+            continue;
+        *at = (gsp_directive){GSP_NAMED_INCLUDE, opening, length};
+        if (!length)
+            at->kind = GSP_COMPUTED_INCLUDE;
+        else if (!(has_hash || is_query) || opening[length + 1] != closing)
+            at->kind = GSP_LIKE_AN_INCLUDE;
+        else if (gsp_starts_with(word, "include_next"))
+            at->kind = GSP_INCLUDE_NEXT;
+        return true;
+    }
+    return false;
+}
+
+static void scan(search *state, const char *text, const char *own_directory) {
+    for (gsp_directive at = {0}; gsp_next_directive(text, &at);) {
+        const char *name =
+            at.length ? gsp_arena_copy(state->arena, at.opening + 1, at.length) : NULL;
         if (name)
             follow(state, own_directory, name);
         else
-            state->found->computed |= follows_hash(text, word);
+            state->found->computed = true;
     }
 }
 
@@ -130,9 +158,8 @@ bool gsp_find_includes(gsp_arena *arena, const char *text, const gsp_search_path
          i++)
         scan(&state, gsp_texts_at(&state.texts, i), gsp_texts_at(&state.directories, i));
     includes->texts = gsp_texts_finish(&state.texts, arena);
-    gsp_buffer_append(&state.unmarked, &(gpuspec_header){0}, sizeof(gpuspec_header));
-    includes->unmarked = gsp_arena_take(arena, &state.unmarked);
-    includes->unmarked_dirs = gsp_texts_finish(&state.unmarked_dirs, arena);
+    gsp_buffer_append(&state.files, &(gsp_header_file){0}, sizeof(gsp_header_file));
+    includes->files = gsp_arena_take(arena, &state.files);
     arena->failed |= state.directories.items.failed;
     gsp_buffer_free(&state.directories.items);
     gsp_map_free(&state.seen);

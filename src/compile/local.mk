@@ -18,6 +18,7 @@ libinternal_la_SOURCES += \
 	src/compile/parameter.c src/compile/parameter.h \
 	src/compile/precompiled.c src/compile/precompiled.h \
 	src/compile/probe.c src/compile/probe.h \
+	src/compile/redirect.c src/compile/redirect.h \
 	src/compile/signal_guard.c src/compile/signal_guard.h \
 	src/compile/toolkit.c src/compile/toolkit.h \
 	src/compile/unit.c src/compile/unit.h \

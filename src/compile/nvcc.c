@@ -2,6 +2,7 @@
 #include "compile/backend.h"
 
 #include "base/process.h"
+#include "compile/redirect.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -67,23 +68,9 @@ static bool add_headers(job *work, const gpuspec_header *headers, gpuspec_error 
     return added;
 }
 
-/* A copy must stay in the workshop, so one that is named by a path out of it is left as it is. */
-static bool add_clean_copies(job *work, const gsp_includes *includes, gpuspec_error **err) {
-    bool added = true;
-    for (size_t i = 0; added && includes->unmarked[i].name; i++) {
-        const gpuspec_header one[] = {includes->unmarked[i], {0}};
-        if (*one->name != '/' && !strstr(one->name, ".."))
-            added = add_headers(work, one, err) &&
-                    add_directory(work, QUOTED_ONLY, includes->unmarked_dirs[i], err);
-    }
-    return added;
-}
-
-static bool add_search_path(job *work, gpuspec_error **err) {
+static bool add_search_path(job *work, const gpuspec_header *headers, gpuspec_error **err) {
     const gsp_unit *unit = work->unit;
-    bool added =
-        (!unit->includes.has_wide_header || add_clean_copies(work, &unit->includes, err)) &&
-        add_headers(work, unit->search.headers, err);
+    bool added = add_headers(work, headers, err);
     /* Under -I, a math.h beside the source would hide the system's from CUDA's own headers. */
     added = added && (!unit->own_dir || add_directory(work, QUOTED_ONLY, unit->own_dir, err));
     GSP_EACH_TEXT(directory, unit->include_dirs)
@@ -110,10 +97,12 @@ static bool prepare_cuda_c(job *work, const char *arch, gpuspec_error **err) {
     const gsp_unit *unit = work->unit;
     start_nvcc(work, STEM ".cu", arch);
     gsp_workshop_add(&work->shop, unit->flags);
-    return add_search_path(work, err) &&
+    gsp_redirected texts;
+    return gsp_redirect_includes(&work->shop.arena, unit, &texts, err) &&
+           add_search_path(work, texts.headers, err) &&
            write_text(
                work, STEM ".cu",
-               gsp_arena_printf(&work->shop.arena, "%s%s%s", unit->head, unit->body, unit->probes),
+               gsp_arena_printf(&work->shop.arena, "%s%s%s", unit->head, texts.body, unit->probes),
                err);
 }
 

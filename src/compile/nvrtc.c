@@ -3,6 +3,7 @@
 
 #include "base/embedded.h"
 #include "base/scratch_dir.h"
+#include "compile/redirect.h"
 
 #include <fcntl.h>
 
@@ -15,6 +16,7 @@ typedef struct job {
     const gsp_unit *unit;
     gsp_nvrtc nvrtc;
     gsp_arena arena;
+    gsp_redirected texts;
     gsp_nvrtc_call call;
 } job;
 
@@ -93,9 +95,7 @@ static void prepare(job *work, const char *arch, bool cubin) {
     add_directories(work, (const char *[]){unit->own_dir, NULL});
     add_directories(work, unit->include_dirs);
     add_directories(work, unit->search.toolkit_dirs);
-    add_headers(work, unit->search.headers);
-    add_headers(work, unit->includes.unmarked);
-    add_directories(work, unit->includes.unmarked_dirs);
+    add_headers(work, work->texts.headers);
     add_headers(work, gsp_nvrtc_headers);
 }
 
@@ -163,7 +163,7 @@ static int run_with_precompiled(job *work) {
         header = precompile(work, &key);
     const char *text = gsp_arena_printf(&work->arena, "%s%s%s%s", unit->head,
                                         header == GSP_NOT_PRECOMPILED ? "" : END_OF_HEADERS,
-                                        unit->body, unit->probes);
+                                        work->texts.body, unit->probes);
     if (header == GSP_NOT_PRECOMPILED)
         return run(work, text, NULL);
     int result =
@@ -178,8 +178,11 @@ static int run_with_precompiled(job *work) {
 static gsp_outcome compile(gsp_compilation *compilation, const char *arch, bool cubin,
                            gpuspec_error **err) {
     job work = {.compilation = compilation, .unit = compilation->unit};
-    if (!gsp_nvrtc_open(work.unit->request.toolkit, &work.nvrtc, err))
+    if (!gsp_nvrtc_open(work.unit->request.toolkit, &work.nvrtc, err) ||
+        !gsp_redirect_includes(&work.arena, work.unit, &work.texts, err)) {
+        gsp_arena_free(&work.arena);
         return GSP_BROKEN;
+    }
     prepare(&work, arch, cubin);
     int result = run_with_precompiled(&work);
     /* NVRTC gives PTX or LTO input, never both. */

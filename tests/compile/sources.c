@@ -1,17 +1,7 @@
-/* What both compilers must do alike. Rows are nvcc, then NVRTC. */
-#include "support/library.h"
+/* What both compilers must do alike. */
+#include "compile/both.h"
 
 #include <math.h>
-
-#define TEST_BOTH(name)                                                                            \
-    static void name##_body(void);                                                                 \
-    TEST_ROWS(name, 2) {                                                                           \
-        if (row)                                                                                   \
-            need_nvrtc();                                                                          \
-        setenv("GPUSPEC_COMPILER", row ? "nvrtc" : "nvcc", 1);                                     \
-        name##_body();                                                                             \
-    }                                                                                              \
-    static void name##_body(void)
 
 TEST_BOTH(compile_error_points_at_the_template_line) {
     ptx_of(TEMPLATE(
