@@ -1,5 +1,4 @@
 /* Which header an #include gets, however it was saved. */
-#include "base/common.h"
 #include "compile/both.h"
 
 #define MARK "\xef\xbb\xbf"
@@ -107,7 +106,7 @@ TEST_BOTH(a_copy_that_depends_on_its_place_is_right_or_refused) {
     test_write_file("first/c.h", "#define C 1");
     test_write_file("source/c.h", "#define C 2");
     gpuspec_kernel *kernel = kernel_of(program_of("#include <b.h>\n" STORES("C"), NULL), "k", NULL);
-    if (gsp_equal(getenv("GPUSPEC_COMPILER"), "nvrtc"))
+    if (with_nvrtc)
         ck_assert_int_eq(result_of(kernel), 1);
     else
         ASSERT_ERROR(err, GPUSPEC_ERROR_COMPILE, "first/b.h has an #include of a macro");
