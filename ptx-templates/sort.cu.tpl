@@ -44,6 +44,12 @@ $ end
 $ if item_size == 4 then
 DEVICE item keep(item mine, item other, bool upper) { return upper ? max(mine, other) : min(mine, other); }
 DEVICE void order(item &a, item &b) { const item least = min(a, b); b = max(a, b), a = least; }
+// In PTX, because the optimiser takes half of the compile to look through a merge's min and max.
+DEVICE void order_opaquely(item &a, item &b) {
+  const item x = a, y = b;
+  asm("min.u32 %0, %1, %2;" : "=r"(a) : "r"(x), "r"(y));
+  asm("max.u32 %0, %1, %2;" : "=r"(b) : "r"(x), "r"(y));
+}
 $ else
 DEVICE item keep(item mine, item other, bool upper) { return (other < mine) != upper ? other : mine; }
 DEVICE void order(item &a, item &b) { const item x = a, y = b; const bool swaps = y < x; a = swaps ? y : x, b = swaps ? x : y; }
@@ -76,7 +82,8 @@ $ for _, name in ipairs{"sort", "sort_bitonic"} do
 DEVICE void ${name}_items(item (&mine)[${ITEMS}]) {
 $   local wires = {}
 $   for i = 1, ITEMS do wires[i] = "mine[" .. i - 1 .. "]" end
-$   wires = network[name](wires, function(a, b) emit("  order(", a, ", ", b, ");") return a, b end)
+$   local order = name == "sort_bitonic" and item_size == 4 and "order_opaquely" or "order"
+$   wires = network[name](wires, function(a, b) emit("  ", order, "(", a, ", ", b, ");") return a, b end)
   const item sorted[] = {${table.concat(wires, ", ")}};
   UNROLL for (int i = 0; i < ${ITEMS}; i++) mine[i] = sorted[i];
 }
