@@ -97,3 +97,20 @@ TEST(address_gives_its_allocation) {
     ck_assert(start == device && size == 1000 && before - after == 1000 && device % 256 == 0);
     ASSERT_RESULT(cuMemGetAddressRange(&start, &size, device + 1000), CUDA_ERROR_NOT_FOUND);
 }
+
+TEST(each_of_many_allocations_is_found_while_others_come_and_go) {
+    enum { LIVE = 700, ROUNDS = 6000 };
+    CUdeviceptr addresses[LIVE] = {0}, base;
+    size_t size;
+    start_emulator();
+    for (size_t round = 0; round < ROUNDS; round++) {
+        size_t i = round * 37 % LIVE;
+        if (addresses[i])
+            SUCCEEDS(cuMemFree(addresses[i]));
+        SUCCEEDS(cuMemAlloc(&addresses[i], 8 + i));
+    }
+    for (size_t i = 0; i < LIVE; i++) {
+        SUCCEEDS(cuMemGetAddressRange(&base, &size, addresses[i] + 7));
+        ck_assert(base == addresses[i] && size == 8 + i);
+    }
+}

@@ -31,7 +31,7 @@ static void forget_freed_blocks(gsp_heap *heap) {
     for (size_t i = 0; i < gsp_regions_count(&heap->blocks); i++)
         if (!blocks[i].freed_at)
             blocks[kept++] = blocks[i];
-    gsp_buffer_truncate(&heap->blocks.sorted, kept * sizeof *blocks);
+    gsp_regions_truncate(&heap->blocks, kept);
 }
 
 /* The first place from heap->next on that touches no block, or 0. */

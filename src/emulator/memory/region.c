@@ -42,14 +42,34 @@ gsp_region *gsp_regions_find(const gsp_regions *regions, uint64_t address, size_
     return region && gsp_region_holds(region, address, size) ? region : NULL;
 }
 
-gsp_region *gsp_regions_insert(gsp_regions *regions, gsp_region region) {
-    size_t at = count_up_to(regions, region.start), count = gsp_regions_count(regions);
-    if (!gsp_buffer_extend(&regions->sorted, sizeof region)) {
+/* Moves the regions from `at` on up by `places`. */
+static bool move_up(gsp_regions *regions, size_t at, size_t places) {
+    size_t count = gsp_regions_count(regions);
+    if (!gsp_buffer_extend(&regions->sorted, places * sizeof(gsp_region))) {
         regions->sorted.failed = false;
-        return NULL;
+        return false;
     }
+    gsp_region *first = gsp_regions_begin(regions) + at;
+    memmove(first + places, first, (count - at) * sizeof *first);
+    return true;
+}
+
+/* Moves the regions before `at` down by one. */
+static bool move_down(gsp_regions *regions, size_t at) {
+    size_t count = gsp_regions_count(regions);
+    if (!regions->spare && !move_up(regions, 0, count))
+        return false;
+    regions->spare = (regions->spare ? regions->spare : count) - 1;
+    gsp_region *first = gsp_regions_begin(regions);
+    memmove(first, first + 1, at * sizeof *first);
+    return true;
+}
+
+gsp_region *gsp_regions_insert(gsp_regions *regions, gsp_region region) {
+    size_t at = count_up_to(regions, region.start);
+    if (!(at < gsp_regions_count(regions) / 2 ? move_down(regions, at) : move_up(regions, at, 1)))
+        return NULL;
     gsp_region *place = gsp_regions_begin(regions) + at;
-    memmove(place + 1, place, (count - at) * sizeof region);
     region.serial = ++regions->clock;
     *place = region;
     return place;
@@ -58,7 +78,7 @@ gsp_region *gsp_regions_insert(gsp_regions *regions, gsp_region region) {
 static void remove_region(gsp_regions *regions, gsp_region *region) {
     gsp_region *end = gsp_regions_begin(regions) + gsp_regions_count(regions);
     memmove(region, region + 1, (size_t)(end - region - 1) * sizeof *region);
-    gsp_buffer_truncate(&regions->sorted, regions->sorted.size - sizeof *region);
+    gsp_regions_truncate(regions, gsp_regions_count(regions) - 1);
 }
 
 /* Gaps take addresses but no memory, so they can be as wide as the allocation. */
@@ -114,7 +134,7 @@ static void forget_freed(gsp_regions *regions, uint64_t time) {
         regions->freed_bytes -= all[i].size;
         regions->freed_count--;
     }
-    gsp_buffer_truncate(&regions->sorted, kept * sizeof *all);
+    gsp_regions_truncate(regions, kept);
 }
 
 void gsp_regions_release(gsp_regions *regions, gsp_region *region) {

@@ -31,16 +31,21 @@ typedef struct gsp_region {
 /* Start it as {0}. A change moves the regions, so pointers to them last until the next. */
 typedef struct gsp_regions {
     gsp_buffer sorted;
+    size_t spare; /* places before the first: new mappings tend to lie below the old */
     uint64_t clock;
     size_t live_bytes, freed_bytes, freed_count;
 } gsp_regions;
 
 static inline gsp_region *gsp_regions_begin(const gsp_regions *regions) {
-    return (gsp_region *)regions->sorted.data;
+    return regions->sorted.data ? (gsp_region *)regions->sorted.data + regions->spare : NULL;
 }
 
 static inline size_t gsp_regions_count(const gsp_regions *regions) {
-    return GSP_BUFFER_COUNT(&regions->sorted, gsp_region);
+    return GSP_BUFFER_COUNT(&regions->sorted, gsp_region) - regions->spare;
+}
+
+static inline void gsp_regions_truncate(gsp_regions *regions, size_t count) {
+    gsp_buffer_truncate(&regions->sorted, (regions->spare + count) * sizeof(gsp_region));
 }
 
 static inline bool gsp_region_holds(const gsp_region *region, uint64_t address, size_t size) {
