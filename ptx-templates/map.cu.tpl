@@ -21,11 +21,16 @@ $   names[i] = i == 1 and "out" or "out" .. i
 $   results[i] = types.computed(output.type) .. " &" .. names[i]
 $ end
 DEVICE void gpuspec_apply(${table.concat(results, ", ")}${#inputs > 0 and ", " or ""}${given.parameters}) {
-$ if type(expr) == "string" and expr:find(";") then
-  ${expr}
+$ local code = math.type(expr) == "float" and lit(expr, "f64") or tostring(expr)
+$ local bare = code:gsub("/%*.-%*/", " "):gsub("//[^\n]*", "")
+$ local function mentions(name, text) return text:find("%f[%w_]" .. name .. "%f[^%w_]") end
+$ local is_statements = #outputs > 1 or mentions("out", bare) or bare:gsub("%b{}", ""):find(";.-[^%s;]")
+$ if is_statements then
+$   for _, name in ipairs(names) do constrain(mentions(name, bare .. " " .. preamble), "the statements of expr must set " .. name) end
+  ${given.guard_assignments(code)}
   ;
 $ else
-  out = ${given.guard}${math.type(expr) == "float" and lit(expr, "f64") or expr}
+  out = ${given.guard}${bare:find(";%s*$") and bare:gsub("[%s;]+$", "") or code}
   );
 $ end
 }

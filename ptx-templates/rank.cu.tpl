@@ -13,6 +13,7 @@ $ constrain(math.min(height, width) >= 1 and math.max(height, width) <= 63, "siz
 $ local area = height * width
 $ local k = ({median = area // 2, min = 0, max = area - 1, kth = option("k", 0)})[rank] or type(rank) == "number" and math.tointeger(rank)
 $ constrain(k and k >= -area and k < area, ("rank must be median, min, max or a number from %d to %d"):format(-area, area - 1))
+$ constrain(rank == "kth" or option("k", 0) == 0, "k counts only where rank is kth")
 $ k = k % area
 $ include("prelude.cu.tpl")
 $

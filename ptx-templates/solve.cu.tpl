@@ -85,7 +85,7 @@ solve(view x, int *status, view matrices, view sides, i64 total) {
     EACH_ROW best = max(best, step[r] == ${N} ? bid(a[r][k], r * ${LANES} + lane) : 0);
     const u32 row = pivot_row[k] = highest_bidder(best);
     const real pivot = from_row(row, [&](int r) { return a[r][k]; }), inverse = 1 / pivot;
-    if (pivot == 0 && !singular_at) singular_at = k + 1;
+    if (isinf(inverse) && !singular_at) singular_at = k + 1;
     real factor[${ROWS}];
     EACH_ROW {
       const bool is_pivot = r * ${LANES} + lane == row;

@@ -6,6 +6,7 @@ $ local sizes, types, window = import("sizes"), import("types"), import("window"
 $ local weights = option("weights")
 $ local border  = option("border", "reflect", window.borders)
 $ local cval    = option("cval", 0.0)
+$ if border ~= "constant" then cval = 0.0 end
 $ local TYPE    = option("dtype", "f32", {"u8", "u16", "f16", "f32", "f64"})
 $ local shape   = window.shape(weights, "weights")
 $ local NDIM    = option("dimensions", #shape)
@@ -17,8 +18,11 @@ $
 $ local planes = NDIM == 3 and weights or {NDIM == 2 and weights or {weights}}
 $ local depth, height, width = #planes, #planes[1], #planes[1][1]
 $ local taps, total, whole = window.measure(planes)
-$ local largest = not types.is_float(TYPE) and total * math.max(math.abs(cval), (1 << 8 * sizeof(TYPE)) - 1)
-$ local SUM = (TYPE == "f64" or largest and not (largest < (whole and 1 << 24 or 1 << 18))) and "f64" or "f32"
+$ local largest = not types.is_float(TYPE) and total * ((1 << 8 * sizeof(TYPE)) - 1)
+$ whole = whole and cval % 1 == 0
+$ -- Whole sums must be exact, and others within a two-thousandth.
+$ local fits_f32 = not largest or largest + total * math.abs(cval) < (whole and 1 << 24 or 1 << 11)
+$ local SUM = TYPE ~= "f64" and fits_f32 and "f32" or "f64"
 $ local VECTOR = types.vector(SUM)
 $
 $ -- Below some 30 taps memory sets the pace, and separating would only add a pass.
@@ -57,7 +61,7 @@ $ if looped then correlate.define_table(planes) end
 DEVICE pack<pixel, ${VECTOR}> to_pixels(sums values) {
 $ if largest then
 $   -- A sum that would be whole but for rounding must not be cut to the number below.
-$   local nudge = whole and cval % 1 == 0 and 0 or largest * (SUM == "f32" and 2 ^ -22 or 2 ^ -50)
+$   local nudge = whole and 0 or largest * (SUM == "f32" and 2 ^ -22 or 2 ^ -50)
   pack<pixel, ${VECTOR}> pixels;
   UNROLL for (int i = 0; i < ${VECTOR}; i++)
     pixels.at[i] = (${SUM == "f32" and "i32" or "i64"})(values.at[i]${nudge > 0 and " + copysign(" .. lit(nudge, SUM) .. ", values.at[i])" or ""});

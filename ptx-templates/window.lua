@@ -57,8 +57,14 @@ local function factor(lists, tolerance)
   for _, value in ipairs(base) do
     divisor = divisor and math.tointeger(value) and sizes.gcd(divisor, math.tointeger(value))
   end
+  if not divisor then  -- a power of two keeps the first pass's sums within the range of its input
+    local total = 0
+    for _, value in ipairs(base) do total = total + math.abs(value) end
+    divisor = largest
+    while divisor < total do divisor = 2 * divisor end
+  end
   local common, multiples = {}, {}
-  for i, value in ipairs(base) do common[i] = value / (divisor or largest) end
+  for i, value in ipairs(base) do common[i] = value / divisor end
   for j, list in ipairs(lists) do
     multiples[j] = list[pivot] / common[pivot]
     for i, value in ipairs(list) do

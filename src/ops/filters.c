@@ -178,6 +178,11 @@ static const gpuspec_field rank_fields[] = {
     GPUSPEC_END};
 static const gpuspec_program_options rank_program = GSP_SHIPPED("rank.cu.tpl", rank_fields);
 
+static bool read_rank(const gsp_op_call *call, void *config, gpuspec_error **err) {
+    (void)config;
+    return !gpuspec_config_count(call->values, "k") || gsp_op_require(call, "rank", err);
+}
+
 static bool plan_rank(const gsp_op_call *call, gpuspec_array *result, gpuspec_error **err) {
     static const gpuspec_type types[] = {GPUSPEC_U8,  GPUSPEC_U16, GPUSPEC_I16,
                                          GPUSPEC_F32, GPUSPEC_F64, GPUSPEC_VOID};
@@ -198,8 +203,9 @@ static bool run_rank(const gsp_op_call *call, gpuspec_error **err) {
     return measure(call, &it, &launch.size, err) && gsp_op_run(call, &launch, err);
 }
 
-const gsp_operation gsp_rank_operation = {"rank", sizeof(gpuspec_rank_config), 1,
-                                          1,      .plan = plan_rank,           .run = run_rank};
+const gsp_operation gsp_rank_operation = {
+    "rank",         sizeof(gpuspec_rank_config), 1, 1, .read = read_rank, .plan = plan_rank,
+    .run = run_rank};
 
 bool gpuspec_rank(gpuspec_context *context, const gpuspec_rank_config *config,
                   const gpuspec_array *out, const gpuspec_array *in, gpuspec_stream stream,

@@ -54,6 +54,20 @@ class AgainstSciPy(StencilCase):
 class Stencil(StencilCase):
     IMAGE = numpy.arange(12, dtype="f4").reshape(3, 4)
 
+    def test_cval_touches_only_the_border(self):
+        row, weights = numpy.array([1, 2, 3, 100, 101, 255], "u1"), numpy.array([0.25, 0.5, 0.25])
+        self.assertEqual(list(self.stencil(row, weights, "cval=inf")), [1, 2, 27, 76, 139, 216])
+        found = self.stencil(row, weights, "border=constant", "cval=1e20")
+        self.assertEqual(list(found[1:-1]), [2, 27, 76, 139])
+
+    def test_nearly_whole_sums_of_wide_pixels_are_cut(self):
+        found = self.stencil(numpy.array([1, 50, 60001], "u2"), numpy.array([0.99]))
+        self.assertEqual(list(found), [0, 49, 59400])
+
+    def test_mean_of_the_largest_floats_is_finite(self):
+        image = numpy.full((9, 9), -3e38, "f4")
+        numpy.testing.assert_allclose(self.stencil(image, numpy.ones((7, 7)) / 49), image, 1e-5)
+
     def test_default_border_repeats_the_edge(self):
         found = self.stencil(self.IMAGE, numpy.array([[0, 0, 0, 0, 1]]))
         numpy.testing.assert_array_equal(found, self.IMAGE[:, [2, 3, 3, 2]])
@@ -151,3 +165,39 @@ class Operations(UserCase):
         a = RANDOM.random((40, 30), "f4")
         self.assert_close(self.apply("permute", "", a, more=("--tune", "--budget", "3")), a.T)
         self.assertEqual(len(list((self.root / "data").rglob("*.json"))), 1)
+
+
+class Slips(UserCase):
+    def setUp(self):
+        super().setUp()
+        self.save("a.npy", numpy.array([1, 2, 3, 5]))
+
+    def map(self, code):
+        return "apply", "map", "-s", f"expr={code}", "a.npy", "-o", "out.npy"
+
+    def test_semicolon_does_not_turn_an_expression_into_zeros(self):
+        doubles = (
+            "a*2;",
+            "a*2 // twice; and out",
+            "out = a; if (out == a) out += a",
+            "([&]{ return a*2; }())",
+        )
+        for code in doubles:
+            self.gpuspec(*self.map(code))
+            self.assert_holds("out.npy", numpy.array([2, 4, 6, 10]))
+        self.refused("must set out", *self.map("int t = a*2; t + 1;"))
+
+    def test_statements_lose_no_fraction_in_silence(self):
+        self.refused("gives fractions", *self.map("out = a / 2.0;"))
+        self.refused("gives fractions", *self.map("out = a; out *= 0.5;"))
+
+    def test_k_without_its_rank(self):
+        self.save("a.npy", numpy.ones((3, 3), "f4"))
+        command = "apply", "rank", "-s", "size=3", "a.npy", "-o", "out.npy"
+        self.refused("must set rank", *command, "-s", "k=0")
+        self.refused("k counts only", *command, "-s", "k=2", "-s", "rank=median")
+
+    def test_pivot_too_small_to_invert(self):
+        self.save("a.npy", numpy.array([[[2e-39, 1e-39], [1e-39, 4e-39]]], "f4"))
+        self.save("b.npy", numpy.ones((1, 2), "f4"))
+        self.refused("singular", "apply", "solve", "a.npy", "b.npy", "-o", "out.npy")
