@@ -77,14 +77,51 @@ static int open_partial(output_file *file, const struct stat *old) {
     return descriptor;
 }
 
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* Replacing the file behind /dev/stdout would lose what is in it, and what is yet to be printed. */
+static int stream_into(const struct stat *file) {
+    struct stat behind;
+    fflush(stdout);
+    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fstat(stream, &behind) == 0 && is_same_file(&behind, file))
+            return stream;
+    return -1;
+}
+
+/* Returns the file's name within `path`, which it cuts. NULL if the directory is not there. */
+static const char *locate(char *path, struct stat *directory) {
+    char *slash = path ? strrchr(path, '/') : NULL;
+    if (slash)
+        *slash = '\0';
+    if (!path || stat(!slash ? "." : *path ? path : "/", directory) != 0)
+        return NULL;
+    return slash ? slash + 1 : path;
+}
+
+bool output_paths_meet(const char *a, const char *b) {
+    char *paths[] = {follow_links(a), follow_links(b)};
+    struct stat directories[2];
+    const char *names[] = {locate(paths[0], &directories[0]), locate(paths[1], &directories[1])};
+    bool meet = names[0] && names[1] && strcmp(names[0], names[1]) == 0 &&
+                is_same_file(&directories[0], &directories[1]);
+    free(paths[0]);
+    free(paths[1]);
+    return meet;
+}
+
 bool output_open(output_file *file, const char *path, gpuspec_error **err) {
     struct stat old;
     if (*err)
         return false;
     bool exists = stat(path, &old) == 0;
     file->name = path;
-    file->descriptor = exists && !S_ISREG(old.st_mode) ? open(path, O_WRONLY | O_CLOEXEC)
-                                                       : open_partial(file, exists ? &old : NULL);
+    int stream = exists ? stream_into(&old) : -1;
+    file->descriptor = stream >= 0                       ? fcntl(stream, F_DUPFD_CLOEXEC, 0)
+                       : exists && !S_ISREG(old.st_mode) ? open(path, O_WRONLY | O_CLOEXEC)
+                                                         : open_partial(file, exists ? &old : NULL);
     file->open = file->descriptor >= 0;
     return file->open || refuse(file, err);
 }

@@ -7,7 +7,7 @@
 /* Start it as {0}. */
 typedef struct output_file {
     const char *name;
-    char *target, *partial; /* NULL for a pipe or device, which is written directly */
+    char *target, *partial; /* NULL for a pipe, a device or stdout, which is written directly */
     int descriptor;
     bool open;
 } output_file;
@@ -18,6 +18,9 @@ bool output_write(output_file *file, const void *bytes, size_t size, gpuspec_err
 bool output_close(output_file *file, gpuspec_error **err);
 /* Puts the file in place, unless *err is set. Always call it. */
 bool output_finish(output_file *file, gpuspec_error **err);
+
+/* Whether both lead to one file, which need not exist yet. */
+bool output_paths_meet(const char *a, const char *b);
 
 /* For a signal handler that is about to end the program. */
 void output_remove_partial_files(void);
