@@ -54,6 +54,7 @@ tests_generate_test_SOURCES = \
 tests_compile_test_LDADD = tests/libsupport.la
 tests_compile_test_SOURCES = \
 	tests/compile/both.h \
+	tests/compile/flags.c \
 	tests/compile/headers.c \
 	tests/compile/helpers.c \
 	tests/compile/sources.c \

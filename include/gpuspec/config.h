@@ -1,8 +1,8 @@
 /* A config built by name at run time: from JSON, a command line or a binding.
  *
  * Names are C identifiers; "outer.inner" reaches into a nested record. Setting a name again
- * replaces its value, and a call that fails changes nothing. Many threads may read one config,
- * but none while another changes it. The library keeps no pointer to it. */
+ * replaces its value, except that records merge. A call that fails changes nothing. Many threads
+ * may read one config, but none while another changes it. The library keeps no pointer to it. */
 #ifndef GPUSPEC_CONFIG_H
 #define GPUSPEC_CONFIG_H
 

@@ -108,7 +108,22 @@ GPUSPEC_API char *gpuspec_struct_source(const char *name, const gpuspec_field *f
         offsetof(T, member), sizeof(((T *)0)->member index),                                       \
             GPUSPEC_MEMBER_TYPE_(((T *)0)->member index), #member                                  \
     }
-#define GPUSPEC_LENGTH_(T, member) (sizeof(((T *)0)->member) / sizeof(((T *)0)->member[0]))
+#define GPUSPEC_NO_ARRAY_ "this member is no array: a pointer takes GPUSPEC_POINTER"
+#ifdef __cplusplus
+template <class T> struct gpuspec_length_ {
+    static_assert(std::is_array<T>::value, GPUSPEC_NO_ARRAY_);
+    static const size_t value = std::extent<T>::value;
+};
+#define GPUSPEC_LENGTH_(T, member) gpuspec_length_<gpuspec_bare_<decltype(((T *)0)->member)>>::value
+#else
+#define GPUSPEC_LENGTH_(T, member) GPUSPEC_LENGTH_OF_(((T *)0)->member)
+#define GPUSPEC_LENGTH_OF_(array)                                                                  \
+    sizeof(struct {                                                                                \
+        _Static_assert(!__builtin_types_compatible_p(__typeof__(array), __typeof__(&array[0])),    \
+                       GPUSPEC_NO_ARRAY_);                                                         \
+        char elements[sizeof(array) / sizeof(array[0])];                                           \
+    })
+#endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define GPUSPEC_ONE_(T, member, names, fields)                                                     \
     {                                                                                              \

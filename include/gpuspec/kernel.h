@@ -32,6 +32,9 @@ GPUSPEC_API struct CUfunc_st *gpuspec_kernel_function(gpuspec_kernel *kernel, gp
  * CUDA context. `size` may be NULL. */
 GPUSPEC_API void *gpuspec_kernel_variable(gpuspec_kernel *kernel, const char *name, size_t *size,
                                           gpuspec_error **err);
+/* The type of its elements. GPUSPEC_VOID unless its declaration plainly names a number type. */
+GPUSPEC_API gpuspec_type gpuspec_kernel_variable_type(gpuspec_kernel *kernel, const char *name,
+                                                      gpuspec_error **err);
 
 typedef struct gpuspec_kernel_info {
     size_t struct_size; /* set it before the call */

@@ -17,7 +17,7 @@ typedef struct gpuspec_launch_options {
     gpuspec_size size; /* the grid is size over tile, rounded up */
     gpuspec_stream stream;
     int64_t grid[3];
-    int64_t block[3]; /* also the tile, unless that is given */
+    int64_t block[3]; /* a kernel with a tile of its own also needs `tile` or `grid` */
     int64_t tile[3];
     int64_t cluster[3];
     size_t shared_bytes; /* dynamic */
@@ -28,7 +28,7 @@ typedef struct gpuspec_launch_options {
 /* One to three extents, for the `size` member. */
 #define GPUSPEC_SIZE(...)                                                                          \
     {                                                                                              \
-        GPUSPEC_FOURTH_(__VA_ARGS__, 3, 2, 1, 0), {                                                \
+        GPUSPEC_NINTH_(__VA_ARGS__, 8, 7, 6, 5, 4, 3, 2, 1, 0), {                                  \
             GPUSPEC_EXTENTS_(__VA_ARGS__, 1, 1, 1)                                                 \
         }                                                                                          \
     }
@@ -56,7 +56,7 @@ GPUSPEC_API bool gpuspec_launch(gpuspec_kernel *kernel, const gpuspec_launch_opt
 
 /* GPUSPEC_LAUNCH(kernel, options, err, arguments...) evaluates each argument once; C takes 32. */
 
-#define GPUSPEC_FOURTH_(a, b, c, d, ...) d
+#define GPUSPEC_NINTH_(a, b, c, d, e, f, g, h, i, ...) i
 #define GPUSPEC_EXTENTS_(x, y, z, ...) (int64_t)(x), (int64_t)(y), (int64_t)(z)
 
 #ifdef __cplusplus

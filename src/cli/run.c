@@ -2,7 +2,6 @@
 #include "cli/job.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool read_launch_options(const command_line *line, gpuspec_launch_options *options,
                                 gpuspec_error **err) {
@@ -20,7 +19,7 @@ static bool read_launch_options(const command_line *line, gpuspec_launch_options
 static bool read_arguments(const char **texts, argument *args, size_t count, gpuspec_error **err) {
     for (size_t i = 0; i < count && argument_parse(&args[i], texts[i], err); i++)
         for (size_t earlier = 0; args[i].output && earlier < i; earlier++)
-            if (args[earlier].output && strcmp(args[earlier].output, args[i].output) == 0)
+            if (args[earlier].output && output_paths_meet(args[earlier].output, args[i].output))
                 return misused(err, "two arguments write %s", args[i].output);
     for (size_t i = 0; i < count && !*err; i++)
         if (args[i].input)
@@ -57,6 +56,15 @@ void job_close(job *self) {
     free(self->passed);
 }
 
+/* A misspelt name is an error here. Bytes suit any type. */
+static bool check_variable(gpuspec_kernel *kernel, const argument *arg, gpuspec_error **err) {
+    gpuspec_type type = gpuspec_kernel_variable_type(kernel, arg->variable, err);
+    return type == GPUSPEC_VOID || type == arg->array.type || arg->array.type == GPUSPEC_U8 ||
+           fail(err, GPUSPEC_ERROR_ARGUMENT, "%s holds %s, but the variable %s is of %s",
+                arg->input, gpuspec_type_name(arg->array.type), arg->variable,
+                gpuspec_type_name(type));
+}
+
 static bool launch(job *self, gpuspec_error **err) {
     gpuspec_kernel *kernel = gpuspec_kernel_get_variant(
         self->program,
@@ -65,8 +73,8 @@ static bool launch(job *self, gpuspec_error **err) {
         err);
     size_t count = 0;
     for (argument *arg = self->args; arg < self->args + self->count; arg++)
-        if (arg->variable) /* a misspelt name is an error here */
-            gpuspec_kernel_variable(kernel, arg->variable, NULL, err);
+        if (arg->variable)
+            check_variable(kernel, arg, err);
         else if (argument_upload(arg, self->context, err))
             self->passed[count++] = argument_for_launch(arg, &arg->device_data);
     return gpuspec_launch(kernel, &self->options, self->passed, count, err) &&

@@ -1,7 +1,7 @@
 #include "compile/compile.h"
 
 #include "compile/backend.h"
-#include "compile/interface.h"
+#include "compile/declarations.h"
 #include "compile/probe.h"
 
 #include <stdio.h>
@@ -155,5 +155,5 @@ bool gsp_compile(gsp_compilation *compilation, gpuspec_error **err) {
     keep_ascii(ptx);
     return outcome == GSP_COMPILED && gsp_buffer_ok(ptx, err) &&
            gsp_buffer_ok(&compilation->code.cubin, err) &&
-           (is_ptx || gsp_mark_zeroed_constants(ptx, unit->includes.texts, err));
+           (is_ptx || gsp_note_declarations(ptx, unit->includes.texts, err));
 }

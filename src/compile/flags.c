@@ -2,16 +2,24 @@
 
 #include "base/file.h"
 
-typedef enum flag_role { PLAIN, DIRECTORY, MACRO, PRE_INCLUDE } flag_role;
+typedef enum flag_role {
+    PLAIN,
+    DIRECTORY,
+    SYSTEM_DIRECTORY,
+    MACRO,
+    NO_MACRO,
+    PRE_INCLUDE
+} flag_role;
 
 static const struct valued_flag {
     const char *name;
     flag_role role;
 } valued_flags[] = {
-    {"--include-path", DIRECTORY},  {"--system-include", DIRECTORY},
-    {"-isystem", DIRECTORY},        {"-I", DIRECTORY},
+    {"--include-path", DIRECTORY},  {"--system-include", SYSTEM_DIRECTORY},
+    {"-isystem", SYSTEM_DIRECTORY}, {"-I", DIRECTORY},
     {"--pre-include", PRE_INCLUDE}, {"-include", PRE_INCLUDE},
     {"--define-macro", MACRO},      {"-D", MACRO},
+    {"--undefine-macro", NO_MACRO}, {"-U", NO_MACRO},
 };
 
 bool gsp_is_plain_word(const char *word) {
@@ -57,23 +65,54 @@ static bool add_plain(gsp_flags *flags, const char *word, gpuspec_error **err) {
                                                word);
 }
 
+/* nvcc would split "A=1,B=2" and "A,B", but a list such as "A=1,2" is one body here. */
+static bool is_one_macro(const char *value) {
+    const char *rest = value + gsp_word_length(value);
+    if (rest == value || !strchr("=(", *rest))
+        return false;
+    for (const char *comma = rest; !strpbrk(rest, "({[\"'") && (comma = strchr(comma, ','));) {
+        comma += 1 + gsp_word_length(comma + 1);
+        if (*comma == '=' && comma[1] != '=')
+            return false;
+    }
+    return true;
+}
+
+static bool add_macro(gsp_flags *flags, gsp_arena *arena, flag_role role, const char *value,
+                      gpuspec_error **err) {
+    if (role == MACRO ? !is_one_macro(value) : !gsp_is_identifier(value))
+        return gsp_fail(err, GPUSPEC_ERROR_USAGE, "\"%s\" is not one macro: give each its own flag",
+                        value);
+    int name_length = (int)gsp_word_length(value), head_length = (int)strcspn(value, "=");
+    /* It may be meant for the headers that nvcc includes first. */
+    bool is_plain = gsp_is_plain_word(value) && !strpbrk(value, ",.");
+    if (is_plain)
+        gsp_texts_add(&flags->plain,
+                      gsp_arena_printf(arena, "-%c%s", role == MACRO ? 'D' : 'U', value));
+    /* Lines come after plain flags, so once there is one, only lines keep the order. */
+    if (is_plain && !flags->macros.size)
+        return true;
+    gsp_buffer_printf(&flags->macros, "#undef %.*s\n", name_length, value);
+    if (role == MACRO)
+        gsp_buffer_printf(&flags->macros, "#define %.*s %s\n", head_length, value,
+                          value[head_length] ? value + head_length + 1 : "1");
+    return true;
+}
+
 static bool add_valued(gsp_flags *flags, gsp_arena *arena, flag_role role, const char *value,
                        gpuspec_error **err) {
-    size_t name_length = strcspn(value, "=");
-    if (role != DIRECTORY && strpbrk(value, role == MACRO ? "\n\r" : "\n\r\""))
+    if (role == DIRECTORY || role == SYSTEM_DIRECTORY) {
+        gsp_texts_add(role == DIRECTORY ? &flags->include_dirs : &flags->system_dirs,
+                      gsp_path_absolute(arena, value));
+        return true;
+    }
+    if (strpbrk(value, role == PRE_INCLUDE ? "\n\r\"" : "\n\r"))
         return gsp_fail(err, GPUSPEC_ERROR_USAGE, "\"%s\" cannot be written as one line of source",
                         value);
-    if (role == DIRECTORY)
-        gsp_texts_add(&flags->include_dirs, gsp_path_absolute(arena, value));
-    else if (role == PRE_INCLUDE)
-        gsp_buffer_printf(&flags->prologue, "#include \"%s\"\n",
-                          gsp_file_exists(value) ? gsp_path_absolute(arena, value) : value);
-    else if (gsp_is_plain_word(value) &&
-             !strpbrk(value, ",.")) /* it may be meant for the headers that nvcc includes first */
-        gsp_texts_add(&flags->plain, gsp_arena_printf(arena, "-D%s", value));
-    else
-        gsp_buffer_printf(&flags->prologue, "#define %.*s %s\n", (int)name_length, value,
-                          value[name_length] ? value + name_length + 1 : "1");
+    if (role != PRE_INCLUDE)
+        return add_macro(flags, arena, role, value, err);
+    gsp_buffer_printf(&flags->includes, "#include \"%s\"\n",
+                      gsp_file_exists(value) ? gsp_path_absolute(arena, value) : value);
     return true;
 }
 
@@ -91,14 +130,28 @@ static bool add_words(gsp_flags *flags, gsp_arena *arena, const char *const *wor
     return added;
 }
 
+static void split_valued(gsp_arena *arena, const char *line, gsp_texts *words) {
+    const char *value;
+    bool is_quoted = false;
+    for (const char *at = line; *at; at++) {
+        is_quoted ^= *at == '"';
+        if (*at == ' ' && !is_quoted && role_of(at + 1, &value) != PLAIN) {
+            gsp_texts_add(words, gsp_arena_copy(arena, line, (size_t)(at - line)));
+            line = at + 1;
+        }
+    }
+    gsp_texts_add(words, line);
+}
+
 bool gsp_flags_add(gsp_flags *flags, gsp_arena *arena, const char *const *given,
                    gpuspec_error **err) {
     gsp_texts words = {0};
     GSP_EACH_TEXT(flag, given) {
         const char *value;
-        if (role_of(*flag, &value) != PLAIN ||
-            (flag > given && role_of(flag[-1], &value) != PLAIN && !*value))
+        if (flag > given && role_of(flag[-1], &value) != PLAIN && !*value)
             gsp_texts_add(&words, *flag);
+        else if (role_of(*flag, &value) != PLAIN)
+            split_valued(arena, *flag, &words);
         else
             split_words(arena, *flag, &words);
     }
@@ -110,21 +163,31 @@ void gsp_flags_observe(gsp_flags *flags, gsp_arena *arena, const char *line) {
     gsp_texts words = {0};
     split_words(arena, line, &words);
     flags->hides_inputs |= !add_words(&seen, arena, gsp_texts_finish(&words, arena), NULL) ||
-                           seen.hides_inputs || strpbrk(line, "\"'\\") ||
-                           strstr(gsp_buffer_text(&seen.prologue), "#include");
+                           seen.hides_inputs || strpbrk(line, "\"'\\") || seen.includes.size;
     gsp_buffer_append(&flags->include_dirs.items, seen.include_dirs.items.data,
                       seen.include_dirs.items.size);
-    flags->prologue.failed |= !gsp_flags_ok(&seen, NULL);
+    gsp_buffer_append(&flags->include_dirs.items, seen.system_dirs.items.data,
+                      seen.system_dirs.items.size);
+    flags->macros.failed |= !gsp_flags_ok(&seen, NULL);
     gsp_flags_free(&seen);
+}
+
+void gsp_flags_append_prologue(const gsp_flags *flags, gsp_buffer *text) {
+    gsp_buffer_puts(text, gsp_buffer_text(&flags->macros));
+    gsp_buffer_puts(text, gsp_buffer_text(&flags->includes));
 }
 
 bool gsp_flags_ok(const gsp_flags *flags, gpuspec_error **err) {
     return gsp_buffer_ok(&flags->plain.items, err) &&
-           gsp_buffer_ok(&flags->include_dirs.items, err) && gsp_buffer_ok(&flags->prologue, err);
+           gsp_buffer_ok(&flags->include_dirs.items, err) &&
+           gsp_buffer_ok(&flags->system_dirs.items, err) && gsp_buffer_ok(&flags->macros, err) &&
+           gsp_buffer_ok(&flags->includes, err);
 }
 
 void gsp_flags_free(gsp_flags *flags) {
     gsp_buffer_free(&flags->plain.items);
     gsp_buffer_free(&flags->include_dirs.items);
-    gsp_buffer_free(&flags->prologue);
+    gsp_buffer_free(&flags->system_dirs.items);
+    gsp_buffer_free(&flags->macros);
+    gsp_buffer_free(&flags->includes);
 }

@@ -1,5 +1,6 @@
 #include "compile/includes.h"
 
+#include "base/embedded.h"
 #include "base/file.h"
 #include "base/map.h"
 
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define QUERY_START "__has_"
+#define LOCAL_HEADERS "/usr/local/include"
 
 typedef struct search {
     gsp_arena *arena;
@@ -95,8 +96,12 @@ static void follow(search *state, const char *own_directory, const char *name) {
     GSP_EACH_TEXT(directory, state->path->toolkit_dirs)
     if (stamp_if_there(state, *directory, name))
         return;
-    read_if_there(state, "/usr/local/include", name);
+    read_if_there(state, LOCAL_HEADERS, name);
     stamp_if_there(state, "/usr/include", name);
+}
+
+static bool comes_after(const char *text, const char *at, const char *before) {
+    return (size_t)(at - text) >= strlen(before) && gsp_starts_with(at - strlen(before), before);
 }
 
 static bool follows_hash(const char *text, const char *word) {
@@ -106,7 +111,7 @@ static bool follows_hash(const char *text, const char *word) {
         return false;
     while (word > text && (word[-1] == ' ' || word[-1] == '\t'))
         word--;
-    return word == text || word[-1] == '\n' || word[-1] == '\r';
+    return word == text || word[-1] == '\n' || word[-1] == '\r' || comes_after(text, word, "*/");
 }
 
 bool gsp_next_directive(const char *text, gsp_directive *at) {
@@ -118,10 +123,11 @@ bool gsp_next_directive(const char *text, gsp_directive *at) {
         size_t length = *opening == '"' || *opening == '<'
                             ? strcspn(opening + 1, (char[]){closing, '\n', '\0'})
                             : 0;
-        bool has_hash = follows_hash(text, word),
-             is_query = word - text >= (ptrdiff_t)strlen(QUERY_START) &&
-                        gsp_starts_with(word - strlen(QUERY_START), QUERY_START);
-        if (!length && !has_hash)
+        bool has_hash = follows_hash(text, word), is_query = comes_after(text, word, "__has_");
+        bool asks_by_macro = is_query && gsp_is_word_char(*opening) &&
+                             *gsp_skip_spaces(word + gsp_word_length(word)) == '(' &&
+                             !comes_after(text, word, "define __has_");
+        if (!length && !has_hash && !asks_by_macro)
             continue;
         *at = (gsp_directive){GSP_NAMED_INCLUDE, opening, length};
         if (!length)
@@ -144,6 +150,21 @@ static void scan(search *state, const char *text, const char *own_directory) {
         else
             state->found->computed = true;
     }
+}
+
+static bool is_in_any(const char *const *directories, const char *name) {
+    char path[PATH_MAX];
+    GSP_EACH_TEXT(directory, directories)
+    if (join_existing(path, *directory, name))
+        return true;
+    return false;
+}
+
+bool gsp_is_users_header(const gsp_search_path *path, const char *name) {
+    return gsp_header_find(path->headers, name) ||
+           ((is_in_any(path->user_dirs, name) ||
+             is_in_any((const char *[]){LOCAL_HEADERS, NULL}, name)) &&
+            !is_in_any(path->toolkit_dirs, name));
 }
 
 bool gsp_find_includes(gsp_arena *arena, const char *text, const gsp_search_path *path,

@@ -45,6 +45,8 @@ bool gsp_next_directive(const char *text, gsp_directive *at);
 /* What gsp_header_file calls the file `name` in `directory`. NULL if there is none. */
 const char *gsp_header_path(gsp_arena *arena, const char *directory, const char *name);
 
+/* A user's copy of one of the toolkit's headers does not count. */
+bool gsp_is_users_header(const gsp_search_path *path, const char *name);
 bool gsp_find_includes(gsp_arena *arena, const char *text, const gsp_search_path *path,
                        gsp_includes *includes, gpuspec_error **err);
 

@@ -1,11 +1,10 @@
 #include "compile/interface.h"
 
 #include "base/demangle.h"
+#include "compile/declarations.h"
 #include "compile/probe.h"
 
 #include <stdlib.h>
-
-#define ZEROED_MARK "\n// gpuspec: initialised with zeros: "
 
 /* In relocatable code a static name gets "__nv_static_N_", N more characters and "_" before it. */
 static const char *without_unit_prefix(const char *symbol) {
@@ -50,16 +49,16 @@ static void read_variables(gsp_interface *interface, const gsp_ptx_module *modul
         const gsp_ptx_variable *declared = &module->variables[i];
         if (!is_data(declared))
             continue;
-        const char *mark = declared->space == GSP_PTX_CONST && !declared->has_initializer &&
-                                   declared->linkage != GSP_PTX_EXTERN
-                               ? gsp_arena_printf(arena, ZEROED_MARK "%s\n", declared->name)
-                               : NULL;
-        interface->variables[interface->variable_count++] =
-            (gsp_variable){.symbol = gsp_arena_text(arena, declared->name),
-                           .name = source_spelling(arena, declared->name),
-                           .size = declared->size,
-                           .needs_value = mark && !strstr(ptx, mark)};
+        gsp_variable *variable = &interface->variables[interface->variable_count++];
+        *variable = (gsp_variable){.symbol = gsp_arena_text(arena, declared->name),
+                                   .name = source_spelling(arena, declared->name),
+                                   .size = declared->size,
+                                   .needs_value = declared->space == GSP_PTX_CONST &&
+                                                  !declared->has_initializer &&
+                                                  declared->linkage != GSP_PTX_EXTERN};
     }
+    if (!arena->failed)
+        gsp_read_declarations(interface, ptx);
 }
 
 static const bool *read_reach(gsp_arena *arena, const gsp_ptx_module *module,
@@ -136,34 +135,4 @@ bool gsp_interface_read(gsp_interface *interface, const char *ptx, size_t size,
 
 void gsp_interface_destroy(gsp_interface *interface) {
     gsp_arena_free(&interface->arena);
-}
-
-static bool is_initialised_in(const char *source, const char *name) {
-    for (const char *at = source; (at = gsp_text_find_word(source, at, "__constant__")); at++) {
-        const char *declarator = gsp_text_find_word(source, at, name);
-        if (!declarator || declarator > at + strcspn(at, ";"))
-            continue;
-        const char *after = gsp_skip_spaces(declarator + strlen(name));
-        for (int depth = 0; *after && (depth || *after == '['); after = gsp_skip_spaces(after + 1))
-            depth += (*after == '[') - (*after == ']');
-        if (*after == '=' || *after == '{' || *after == '(')
-            return true;
-    }
-    return false;
-}
-
-bool gsp_mark_zeroed_constants(gsp_buffer *ptx, const char *const *sources, gpuspec_error **err) {
-    if (!strstr(gsp_buffer_text(ptx), ".const "))
-        return true;
-    gsp_interface interface;
-    bool read = gsp_interface_read(&interface, ptx->data, ptx->size, err);
-    for (size_t i = 0; read && i < interface.variable_count; i++) {
-        const gsp_variable *variable = &interface.variables[i];
-        const char *scope_end = strrchr(variable->name, ':');
-        GSP_EACH_TEXT(source, variable->needs_value ? sources : NULL)
-        if (is_initialised_in(*source, scope_end ? scope_end + 1 : variable->name))
-            gsp_buffer_printf(ptx, ZEROED_MARK "%s\n", variable->symbol);
-    }
-    gsp_interface_destroy(&interface);
-    return read && gsp_buffer_ok(ptx, err);
 }

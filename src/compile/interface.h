@@ -8,7 +8,8 @@
 typedef struct gsp_variable {
     const char *symbol, *name;
     size_t size;
-    bool needs_value; /* a __constant__ with no initialiser */
+    gpuspec_type type; /* of its elements; GPUSPEC_VOID if that is not known */
+    bool needs_value;  /* a __constant__ with no initialiser */
 } gsp_variable;
 
 typedef struct gsp_entry {
@@ -47,9 +48,5 @@ const gsp_entry *gsp_interface_find_entry(const gsp_interface *interface, const 
 bool gsp_entry_answers_to(const gsp_entry *entry, const char *name);
 const gsp_variable *gsp_interface_find_variable(const gsp_interface *interface, const char *name,
                                                 gpuspec_error **err);
-
-/* nvcc drops an initialiser that is all zeros. This finds such __constant__ variables in the
- * sources, and adds comments to the PTX that gsp_interface_read understands. */
-bool gsp_mark_zeroed_constants(gsp_buffer *ptx, const char *const *sources, gpuspec_error **err);
 
 #endif

@@ -6,6 +6,7 @@
 #define GSP_COMPILE_LINK_H
 
 #include "compile/compile.h"
+#include "compile/lto.h"
 
 typedef struct gsp_link_input {
     const char *name;
@@ -22,6 +23,7 @@ typedef struct gsp_link {
     const gsp_toolkit *toolkit;
     const gsp_target *target;
     const char *lto_library; /* NULL for an ordinary link */
+    gsp_lto_settings lto;
     bool for_emulator, for_bundle;
     gsp_patience patience;
     bool is_partial; /* some unit has no PTX */

@@ -2,11 +2,13 @@ libinternal_la_SOURCES += \
 	src/compile/archive.c \
 	src/compile/backend.h \
 	src/compile/compile.c src/compile/compile.h \
+	src/compile/declarations.c src/compile/declarations.h \
 	src/compile/flags.c src/compile/flags.h \
 	src/compile/includes.c src/compile/includes.h \
 	src/compile/interface.c src/compile/interface.h \
 	src/compile/link.c src/compile/link.h \
 	src/compile/lookup.c \
+	src/compile/lto.c src/compile/lto.h \
 	src/compile/nvcc.c \
 	src/compile/nvjitlink.c \
 	src/compile/nvlink.c \

@@ -93,6 +93,19 @@ static bool is_named(const gsp_variable *variable, const char *name) {
             gsp_starts_with(variable->symbol + strlen(name), "$unit"));
 }
 
+/* NULL unless exactly one has it. */
+static const gsp_variable *find_by_short_name(const gsp_interface *interface, const char *name) {
+    const gsp_variable *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < interface->variable_count; i++)
+        if (!strchr(interface->variables[i].name, '(') &&
+            is_short_for(name, interface->variables[i].name)) {
+            found = &interface->variables[i];
+            count++;
+        }
+    return count == 1 ? found : NULL;
+}
+
 const gsp_variable *gsp_interface_find_variable(const gsp_interface *interface, const char *name,
                                                 gpuspec_error **err) {
     const gsp_variable *found = NULL;
@@ -107,7 +120,7 @@ const gsp_variable *gsp_interface_find_variable(const gsp_interface *interface, 
         }
         found = &interface->variables[i];
     }
-    if (found)
+    if (found || (found = find_by_short_name(interface, name)))
         return found;
     gsp_buffer list = {0};
     for (size_t i = 0; err && i < interface->variable_count; i++)

@@ -5,8 +5,6 @@
 #include "base/neutral.h"
 #include "ptx/fat_binary.h"
 
-#include <stdio.h>
-
 enum input_type { CUBIN = 1, LTO_IR = 3, FAT_BINARY, OBJECT, LIBRARY };
 
 typedef struct linker linker;
@@ -74,20 +72,32 @@ static bool link_with(const calls *call, linker *handle, gsp_link *link, const c
     return true;
 }
 
+static int create(const calls *call, linker **handle, const gsp_texts *list) {
+    const char *const *options = (const char *const *)list->items.data;
+    uint32_t count = (uint32_t)gsp_texts_count(list);
+    int result = call->Create(handle, count, options);
+    return result != 0 && (!*handle || call->Destroy(handle) == 0)
+               ? call->Create(handle, count - 1, options)
+               : result;
+}
+
 static bool run(const calls *call, gsp_link *link, const char *runtime, gpuspec_error **err) {
     linker *handle = NULL;
-    char arch[sizeof "-arch=" + sizeof link->target->name];
-    snprintf(arch, sizeof arch, "-arch=%s", link->target->name);
-    /* Its own cache would start the driver, and only newer releases have one to turn off. */
-    const char *options[] = {arch, "-lto", "-no-cache"};
-    int result = call->Create(&handle, 3, options);
-    if (result != 0 && (!handle || call->Destroy(&handle) == 0))
-        result = call->Create(&handle, 2, options);
+    gsp_arena arena = {0};
+    gsp_texts options = {0};
+    gsp_texts_add(&options, gsp_arena_printf(&arena, "-arch=%s", link->target->name));
+    gsp_texts_add(&options, "-lto");
+    gsp_lto_settings_spell(&link->lto, &arena, &options);
+    /* Its own cache would start the driver. Only newer releases take this, so it is the last. */
+    gsp_texts_add(&options, "-no-cache");
+    int result = gsp_buffer_ok(&options.items, err) ? create(call, &handle, &options) : -1;
     bool linked = result == 0 ? link_with(call, handle, link, runtime)
                               : gsp_fail(err, GPUSPEC_ERROR_TOOLKIT, "%s cannot link for %s",
                                          link->lto_library, link->target->name);
     if (handle)
         call->Destroy(&handle);
+    gsp_buffer_free(&options.items);
+    gsp_arena_free(&arena);
     return linked;
 }
 

@@ -4,12 +4,15 @@
 #include "base/embedded.h"
 #include "base/scratch_dir.h"
 #include "compile/redirect.h"
+#include "generate/writer.h"
 
 #include <fcntl.h>
 
 enum { FIRST_WITH_MINIMAL = 12040, FIRST_WITH_PCH = 12080, FIRST_WITH_CACHE = 12090 };
 
 #define END_OF_HEADERS "#pragma nv_hdrstop\n"
+/* Beside a text with a bare name lies the current directory, and beside this nothing. */
+#define NOWHERE "/dev/null"
 
 typedef struct job {
     gsp_compilation *compilation;
@@ -27,8 +30,15 @@ static bool is_one_of(const char *flag, const char *const *prefixes) {
     return false;
 }
 
+static bool reaches_preprocessor(const char *flag) {
+    for (; (flag = strpbrk(flag, "=,")); flag++)
+        if (flag[1] == '-' && flag[2] && strchr("DUI", flag[2]))
+            return true;
+    return false;
+}
+
 /* NVRTC has no host side to set, and wants each value joined to its flag. */
-static void add_flags(job *work) {
+static bool add_flags(job *work, gpuspec_error **err) {
     static const char *const host_only[] = {"-O0",
                                             "-O1",
                                             "-O2",
@@ -45,12 +55,17 @@ static void add_flags(job *work) {
         bool has_value =
             flag[1] && !strchr(*flag, '=') &&
             (*flag[1] != '-' || gsp_starts_with(*flag, "-X") || gsp_ends_with(*flag, "-options"));
+        const char *joined =
+            has_value ? gsp_arena_printf(&work->arena, "%s=%s", flag[0], flag[1]) : *flag;
         if (!is_one_of(*flag, host_only))
-            gsp_texts_add(&work->call.options,
-                          has_value ? gsp_arena_printf(&work->arena, "%s=%s", flag[0], flag[1])
-                                    : *flag);
+            gsp_texts_add(&work->call.options, joined);
+        else if (joined && reaches_preprocessor(joined))
+            return gsp_fail(err, GPUSPEC_ERROR_USAGE,
+                            "NVRTC has no host compiler to take %s: give -D, -U or -I by itself",
+                            joined);
         flag += has_value;
     }
+    return true;
 }
 
 static void add_directories(job *work, const char *const *directories) {
@@ -67,6 +82,22 @@ static void add_headers(job *work, const gpuspec_header *headers) {
         }
 }
 
+static void add_users_headers(job *work, const gpuspec_header *headers) {
+    for (; headers->name; headers++) {
+        gpuspec_header pair[3] = {*headers};
+        if (*headers->name != '/') {
+            gsp_buffer text = {0};
+            gsp_append_line_directive(&text, GSP_CUDA_C, headers->name, 1);
+            gsp_buffer_puts(&text, headers->text);
+            pair[1] = (gpuspec_header){gsp_arena_printf(&work->arena, NOWHERE "/%s", headers->name),
+                                       gsp_arena_take(&work->arena, &text)};
+            pair[0].text =
+                gsp_arena_printf(&work->arena, "#include \"" NOWHERE "/%s\"\n", headers->name);
+        }
+        add_headers(work, pair);
+    }
+}
+
 /* Textures, surfaces and the device runtime take a sixth of a small compile just to declare. */
 static bool may_use_runtime(const gsp_unit *unit) {
     static const char *const signs[] = {"#include", "# ",   "##",   "tex",
@@ -77,7 +108,7 @@ static bool may_use_runtime(const gsp_unit *unit) {
     return unit->flags[0] || unit->has_prologue;
 }
 
-static void prepare(job *work, const char *arch, bool cubin) {
+static bool prepare(job *work, const char *arch, bool cubin, gpuspec_error **err) {
     const gsp_unit *unit = work->unit;
     gsp_texts_add(&work->call.options,
                   gsp_arena_printf(&work->arena, "-arch=%s_%s", cubin ? "sm" : "compute", arch));
@@ -91,12 +122,17 @@ static void prepare(job *work, const char *arch, bool cubin) {
         gsp_texts_add(&work->call.options, "--no-cache");
     if (work->nvrtc.version >= FIRST_WITH_MINIMAL && !may_use_runtime(unit))
         gsp_texts_add(&work->call.options, "-minimal");
-    add_flags(work);
-    add_directories(work, (const char *[]){unit->own_dir, NULL});
+    if (!add_flags(work, err) || !gsp_redirect_includes(&work->arena, unit, &work->texts, err))
+        return false;
+    work->call.name = gsp_arena_printf(&work->arena, "%s/gpuspec-kernel.cu",
+                                       unit->own_dir ? unit->own_dir : NOWHERE);
+    if (unit->includes.computed)
+        add_directories(work, (const char *[]){unit->own_dir, NULL});
     add_directories(work, unit->include_dirs);
     add_directories(work, unit->search.toolkit_dirs);
-    add_headers(work, work->texts.headers);
+    add_users_headers(work, work->texts.headers);
     add_headers(work, gsp_nvrtc_headers);
+    return true;
 }
 
 /* `pch_option` may be NULL. Returns NVRTC's result. */
@@ -130,6 +166,7 @@ static bool key_precompiled(job *work, gsp_digest *key) {
         includes.computed || work->call.options.items.failed)
         return false;
     *key = includes.digest;
+    gsp_digest_add_text(key, work->call.name);
     for (size_t i = 0; i < gsp_texts_count(&work->call.options); i++)
         gsp_digest_add_text(key, gsp_texts_at(&work->call.options, i));
     return true;
@@ -179,11 +216,11 @@ static gsp_outcome compile(gsp_compilation *compilation, const char *arch, bool 
                            gpuspec_error **err) {
     job work = {.compilation = compilation, .unit = compilation->unit};
     if (!gsp_nvrtc_open(work.unit->request.toolkit, &work.nvrtc, err) ||
-        !gsp_redirect_includes(&work.arena, work.unit, &work.texts, err)) {
+        !prepare(&work, arch, cubin, err)) {
+        gsp_nvrtc_call_free(&work.call);
         gsp_arena_free(&work.arena);
         return GSP_BROKEN;
     }
-    prepare(&work, arch, cubin);
     int result = run_with_precompiled(&work);
     /* NVRTC gives PTX or LTO input, never both. */
     work.call.makes_lto = cubin && work.unit->request.product == GSP_LTO_INPUT;

@@ -25,7 +25,7 @@ int gsp_nvrtc_run(const gsp_nvrtc *nvrtc, const gsp_nvrtc_call *call,
         return GSP_NVRTC_OUT_OF_MEMORY;
     gsp_nvrtc_program *program;
     int result = nvrtc->CreateProgram(
-        &program, call->text, "gpuspec-kernel.cu", (int)gsp_texts_count(&call->header_names),
+        &program, call->text, call->name, (int)gsp_texts_count(&call->header_names),
         (const char **)call->header_texts.items.data, (const char **)call->header_names.items.data);
     if (result != GSP_NVRTC_SUCCESS)
         return result;

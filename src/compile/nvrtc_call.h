@@ -6,7 +6,7 @@
 #include "compile/nvrtc_library.h"
 
 typedef struct gsp_nvrtc_call {
-    const char *text;
+    const char *text, *name; /* quoted includes are sought beside the name */
     gsp_texts options, header_names, header_texts;
     bool makes_lto; /* in the cubin's place, and then there is no PTX */
 } gsp_nvrtc_call;
@@ -17,8 +17,8 @@ typedef struct gsp_nvrtc_output {
 
 /* False if memory ran out while it was put together. */
 static inline bool gsp_nvrtc_call_is_whole(const gsp_nvrtc_call *call) {
-    return call->text && !call->options.items.failed && !call->header_names.items.failed &&
-           !call->header_texts.items.failed;
+    return call->text && call->name && !call->options.items.failed &&
+           !call->header_names.items.failed && !call->header_texts.items.failed;
 }
 
 /* Returns NVRTC's result. What it makes replaces what the buffers held. */

@@ -14,7 +14,7 @@ typedef struct request_head {
 } request_head;
 
 /* The options follow these, and then each header's name and text. */
-enum { HEAD_PART, DIRECTORY_PART, TEXT_PART, REQUEST_PARTS };
+enum { HEAD_PART, DIRECTORY_PART, TEXT_PART, NAME_PART, REQUEST_PARTS };
 enum { RESULT_PART, LOG_PART, PTX_PART, CUBIN_PART, REPLY_PARTS };
 
 static bool send_request(int socket, const gsp_nvrtc_call *call) {
@@ -26,6 +26,7 @@ static bool send_request(int socket, const gsp_nvrtc_call *call) {
     gsp_parts_add(&parts, &head, sizeof head);
     gsp_parts_add_text(&parts, directory);
     gsp_parts_add_text(&parts, call->text);
+    gsp_parts_add_text(&parts, call->name);
     for (size_t i = 0; i < head.option_count; i++)
         gsp_parts_add_text(&parts, gsp_texts_at(&call->options, i));
     for (size_t i = 0; i < gsp_texts_count(&call->header_names); i++) {
@@ -62,7 +63,8 @@ static bool answer(const gsp_nvrtc *nvrtc, const gsp_message *request) {
     const request_head *head = (const request_head *)parts[HEAD_PART].bytes;
     if (chdir(parts[DIRECTORY_PART].bytes) != 0)
         return false;
-    gsp_nvrtc_call call = {parts[TEXT_PART].bytes, .makes_lto = head->makes_lto};
+    gsp_nvrtc_call call = {parts[TEXT_PART].bytes, parts[NAME_PART].bytes,
+                           .makes_lto = head->makes_lto};
     for (size_t i = 0; REQUEST_PARTS + i < gsp_message_part_count(request); i++)
         gsp_texts_add(i < head->option_count         ? &call.options
                       : (i - head->option_count) % 2 ? &call.header_texts

@@ -61,48 +61,66 @@ static node *reach(walk *self, const char *directory, const char *name) {
     return header;
 }
 
+/* `directory` is "" or ends with a slash. */
+static node *find_in_memory(walk *self, const char *directory, const char *name) {
+    gsp_buffer path = {0};
+    if (!self->in_memory.count || *name == '/')
+        return NULL;
+    gsp_buffer_puts(&path, directory);
+    for (size_t length; *name; name += length) {
+        length = strcspn(name, "/");
+        length += name[length] == '/';
+        if (gsp_starts_with(name, "../") && path.size > 1 && !gsp_ends_with(path.data, "../")) {
+            const char *slash = memrchr(path.data, '/', path.size - 1);
+            gsp_buffer_truncate(&path, slash ? (size_t)(slash + 1 - path.data) : 0);
+        } else if (!gsp_starts_with(name, "./")) {
+            gsp_buffer_append(&path, name, length);
+        }
+    }
+    node *found = find(&self->in_memory, gsp_buffer_text(&path));
+    self->arena->failed |= path.failed;
+    gsp_buffer_free(&path);
+    return found;
+}
+
 static node *find_beside(walk *self, const node *from, const char *name) {
     if (from->file)
         return reach(self, from->file->directory, name);
-    const char *slash = strrchr(from->name, '/');
-    return slash ? find(&self->in_memory,
-                        gsp_arena_printf(self->arena, "%.*s/%s", (int)(slash - from->name),
-                                         from->name, name))
-                 : NULL;
-}
-
-static bool is_built_in(const char *name) {
-    const gpuspec_header *header = gsp_nvrtc_headers;
-    while (header->name && !gsp_equal(header->name, name))
-        header++;
-    return header->name;
+    const char *slash = strrchr(from->name, '/'),
+               *directory =
+                   slash ? gsp_arena_copy(self->arena, from->name, (size_t)(slash + 1 - from->name))
+                         : NULL;
+    return directory ? find_in_memory(self, directory, name) : NULL;
 }
 
 /* NULL for a header of the toolkit or the system. *is_missed says that the compiler would not get
- * there by itself: NVRTC looks in memory first, and in the source's directory for <name> too. */
+ * there by itself: NVRTC looks in memory first, by the name as it is written, and knows the
+ * source's directory only as the body's own. */
 static node *resolve(walk *self, const node *from, const char *name, bool is_quoted,
                      bool *is_missed) {
-    const char *own_dir = self->unit->own_dir;
-    node *in_memory = find(&self->in_memory, name), *found = NULL;
-    bool is_hidden = self->for_nvrtc && (in_memory || is_built_in(name));
+    node *found = NULL;
+    bool is_hidden = self->for_nvrtc &&
+                     (find(&self->in_memory, name) || gsp_header_find(gsp_nvrtc_headers, name));
+    *is_missed = is_hidden;
     if (is_quoted && (found = find_beside(self, from, name))) {
-        *is_missed = from->file ? is_hidden || has_moved(from) : self->for_nvrtc;
+        *is_missed |= from->file ? has_moved(from) : self->for_nvrtc;
         return found;
     }
-    *is_missed = false;
-    if (in_memory || *name == '/')
-        return in_memory ? in_memory : reach(self, "", name);
-    if (is_quoted && (found = reach(self, own_dir, name))) {
-        *is_missed = is_hidden;
+    if ((found = find_in_memory(self, "", name))) {
+        *is_missed = self->for_nvrtc && !gsp_equal(found->name, name);
         return found;
     }
+    if (*name == '/')
+        return reach(self, "", name);
+    if (is_quoted && (found = reach(self, self->unit->own_dir, name))) {
+        *is_missed |= self->for_nvrtc && *from->name;
+        return found;
+    }
+    /* The system's own C headers are not for NVRTC. */
     GSP_EACH_TEXT(directory, self->unit->include_dirs)
-    if (!is_hidden && (found = reach(self, *directory, name))) {
-        const node *rival =
-            own_dir ? find(&self->on_disk, gsp_header_path(self->arena, own_dir, name)) : NULL;
-        *is_missed = self->for_nvrtc && rival && rival != found;
+    if (!(is_hidden && gsp_starts_with(*directory, "/usr/include")) &&
+        (found = reach(self, *directory, name)))
         break;
-    }
     return found;
 }
 

@@ -45,6 +45,7 @@ static void sort_directories(gsp_unit *unit, gsp_flags *flags) {
     unit->own_dir = options->path ? options->include_dirs[0] : NULL;
     GSP_EACH_TEXT(directory, options->include_dirs + !!unit->own_dir)
     gsp_texts_add(all, *directory);
+    gsp_buffer_append(&all->items, flags->system_dirs.items.data, flags->system_dirs.items.size);
     gsp_texts given = {0};
     gsp_buffer_append(&given.items, all->items.data, all->items.size);
     unit->include_dirs = gsp_texts_finish(&given, &unit->arena);
@@ -88,15 +89,29 @@ static void open_with_version(gsp_buffer *body) {
     *body = moved;
 }
 
+/* A user's header with a name like the toolkit's must see the config, so the preamble ends there.
+ */
+static const char *toolkit_preamble(gsp_unit *unit) {
+    const char *preamble = unit->request.source->preamble, *end = preamble;
+    for (gsp_directive at = {0}; gsp_next_directive(end, &at); at = (gsp_directive){0}) {
+        const char *name = gsp_arena_copy(&unit->arena, at.opening + 1, at.length);
+        if (!name || gsp_is_users_header(&unit->search, name))
+            break;
+        end = at.opening + at.length + strlen("<>\n");
+    }
+    return gsp_arena_copy(&unit->arena, preamble, (size_t)(end - preamble));
+}
+
 static void write_text(gsp_unit *unit, gsp_flags *flags) {
     const gsp_source *source = unit->request.source;
     bool asked_for_lines = flags->line_info || source->origin->options.line_info;
     gsp_buffer body = {0};
-    unit->has_prologue = flags->prologue.size;
+    gsp_flags_append_prologue(flags, &body);
+    unit->has_prologue = body.size;
     /* A flag's macro or header may be meant for the toolkit's headers, so none may pass it. */
-    unit->head = unit->language == GSP_PTX || flags->prologue.size ? "" : source->preamble;
-    if (unit->language == GSP_CUDA_C)
-        gsp_buffer_puts(&body, gsp_buffer_text(&flags->prologue));
+    unit->head = unit->language == GSP_PTX || unit->has_prologue ? "" : toolkit_preamble(unit);
+    if (unit->language == GSP_PTX)
+        gsp_buffer_truncate(&body, 0);
     if (asked_for_lines && unit->request.keep_dir)
         append_kept_text(unit, &body);
     else
@@ -151,6 +166,8 @@ static void finish_key(gsp_unit *unit) {
     gsp_digest_add_text(key, unit->head);
     gsp_digest_add_text(key, unit->probes);
     gsp_digest_add(key, &unit->includes.digest, sizeof(gsp_digest));
+    /* The digest has the headers in one order, but this directory comes first for some. */
+    gsp_digest_add_text(key, unit->includes.files->path ? unit->own_dir : NULL);
     GSP_EACH_TEXT(flag, unit->flags)
     gsp_digest_add_text(key, *flag);
     for (const gpuspec_header *header = gsp_nvrtc_headers;
@@ -164,8 +181,8 @@ bool gsp_unit_prepare(gsp_unit *unit, const gsp_unit_request *request, gpuspec_e
     unit->request.compiler = choose_compiler(request);
     gsp_flags flags = {0};
     bool sorted = gsp_flags_add(&flags, &unit->arena, request->source->flags, err);
-    write_text(unit, &flags);
     sort_directories(unit, &flags);
+    write_text(unit, &flags);
     unit->flags = gsp_texts_finish(&flags.plain, &unit->arena);
     sorted = sorted && gsp_flags_ok(&flags, err) && gsp_arena_ok(&unit->arena, err);
     gsp_flags_free(&flags);

@@ -203,20 +203,46 @@ bool gsp_json_parse(gsp_arena *arena, const char *text, const char *name, gsp_va
     return parsed;
 }
 
-static json_t *tagged_number(const gsp_value *value) {
-    uint64_t bits = (uint64_t)value->integer, quiet = UINT64_C(1) << 51;
+static json_t *spell_integer(const gsp_value *value) {
+    return value->is_unsigned ? json_sprintf("%" PRIu64 "U%s", (uint64_t)value->integer,
+                                             value->is_long ? "LL" : "")
+                              : json_sprintf("%" PRId64 "LL", value->integer);
+}
+
+static json_t *spell_float(const gsp_value *value, const char *suffix) {
+    uint64_t payload = (uint64_t)value->integer % (UINT64_C(1) << 51);
     const char *sign = value->integer < 0 ? "-" : "";
-    json_t *text = value->kind == GSP_UNSIGNED ? json_sprintf("%" PRIu64, bits)
-                   : isinf(value->real)        ? json_sprintf("%sinf", sign)
-                   : bits % quiet ? json_sprintf("%snan(%#" PRIx64 ")", sign, bits % quiet)
-                                  : json_sprintf("%snan", sign);
+    gsp_neutral outer = gsp_neutral_enter();
+    json_t *text = isfinite(value->real) ? json_sprintf("%.9g%s", value->real, suffix)
+                   : isinf(value->real)  ? json_sprintf("%sinf%s", sign, suffix)
+                   : payload             ? json_sprintf("%snan(%#" PRIx64 ")", sign, payload)
+                                         : json_sprintf("%snan%s", sign, suffix);
+    gsp_neutral_leave(&outer);
+    return text;
+}
+
+static json_t *tag(json_t *text) {
     return json_pack("{so}", NUMBER_TAG, text);
 }
 
-static json_t *from_items(const gsp_value *value) {
+static json_t *from_number(const gsp_value *value, bool keeps_type) {
+    if (value->kind == GSP_FLOAT) {
+        bool has_suffix = keeps_type && value->single;
+        return has_suffix || !isfinite(value->real) ? tag(spell_float(value, has_suffix ? "f" : ""))
+                                                    : json_real(value->real);
+    }
+    if (keeps_type && (value->is_unsigned || value->is_long))
+        return tag(spell_integer(value));
+    return value->kind == GSP_UNSIGNED ? tag(json_sprintf("%" PRIu64, (uint64_t)value->integer))
+                                       : json_integer(value->integer);
+}
+
+static json_t *from_value(const gsp_value *value, bool keeps_types);
+
+static json_t *from_items(const gsp_value *value, bool keeps_types) {
     json_t *json = value->kind == GSP_LIST ? json_array() : json_object();
     for (size_t i = 0; json && i < value->count; i++) {
-        json_t *item = gsp_json_from_value(&value->items[i]);
+        json_t *item = from_value(&value->items[i], keeps_types);
         if (value->kind == GSP_LIST ? json_array_append_new(json, item)
                                     : json_object_set_new(json, value->items[i].name, item)) {
             json_decref(json);
@@ -226,16 +252,21 @@ static json_t *from_items(const gsp_value *value) {
     return json;
 }
 
+static json_t *from_value(const gsp_value *value, bool keeps_types) {
+    if (gsp_value_has_items(value))
+        return from_items(value, keeps_types);
+    if (gsp_value_has_text(value))
+        return json_string(value->text);
+    return value->kind == GSP_BOOLEAN ? json_boolean(value->integer)
+                                      : from_number(value, keeps_types);
+}
+
 json_t *gsp_json_from_value(const gsp_value *value) {
-    switch (value->kind) {
-    case GSP_RECORD:
-    case GSP_LIST: return from_items(value);
-    case GSP_BOOLEAN: return json_boolean(value->integer);
-    case GSP_INTEGER: return json_integer(value->integer);
-    case GSP_UNSIGNED: return tagged_number(value);
-    case GSP_FLOAT: return isfinite(value->real) ? json_real(value->real) : tagged_number(value);
-    default: return json_string(value->text);
-    }
+    return from_value(value, false);
+}
+
+json_t *gsp_json_from_typed_value(const gsp_value *value) {
+    return from_value(value, true);
 }
 
 static int append_piece(const char *piece, size_t size, void *text) {

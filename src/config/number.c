@@ -103,7 +103,18 @@ gsp_value gsp_number_load(gpuspec_type type, const void *address) {
     if (types[type].lowest < 0 && bits > types[type].highest)
         bits |= (uint64_t)types[type].lowest;
     bool huge = type == GPUSPEC_U64 && bits > INT64_MAX;
-    return (gsp_value){.kind = huge ? GSP_UNSIGNED : GSP_INTEGER, .integer = (int64_t)bits};
+    return (gsp_value){.kind = huge ? GSP_UNSIGNED : GSP_INTEGER,
+                       .is_unsigned = type == GPUSPEC_U32 || type == GPUSPEC_U64,
+                       .is_long = types[type].size == sizeof(int64_t),
+                       .integer = (int64_t)bits};
+}
+
+gpuspec_type gsp_number_type(const gsp_value *value) {
+    if (value->kind == GSP_FLOAT)
+        return value->single ? GPUSPEC_F32 : GPUSPEC_F64;
+    if (value->is_unsigned)
+        return value->is_long || (uint64_t)value->integer > UINT32_MAX ? GPUSPEC_U64 : GPUSPEC_U32;
+    return value->is_long || value->integer != (int32_t)value->integer ? GPUSPEC_I64 : GPUSPEC_I32;
 }
 
 static bool integer_bits(const gsp_value *value, gpuspec_type type, uint64_t *bits) {
@@ -153,7 +164,9 @@ void gsp_number_print(gsp_buffer *text, const gsp_value *value) {
         gsp_buffer_printf(text, "%" PRId64, value->integer);
 }
 
-static gsp_parsed parse_integer(const char *digits, bool negative, gsp_value *value) {
+static gsp_parsed parse_integer(const char *text, gsp_value *value) {
+    bool negative = *text == '-';
+    const char *digits = text + (negative || *text == '+');
     char *end;
     errno = 0;
     uint64_t magnitude = strtoull(digits, &end, 0);
@@ -164,6 +177,12 @@ static gsp_parsed parse_integer(const char *digits, bool negative, gsp_value *va
         return GSP_OUT_OF_RANGE;
     uint64_t bits = negative ? 0 - magnitude : magnitude;
     *value = gsp_number_load(negative ? GPUSPEC_I64 : GPUSPEC_U64, &bits);
+    /* As in C, hexadecimal and octal digits may fill an unsigned int. */
+    bool is_decimal = *digits != '0' || end == digits + 1;
+    value->is_long = strpbrk(end, "lL");
+    value->is_unsigned = !negative && (strpbrk(end, "uU") || value->kind == GSP_UNSIGNED ||
+                                       (!is_decimal && !value->is_long && magnitude >> 31 == 1));
+    value->is_respelt = !is_decimal || *end || (digits > text && (!negative || !magnitude));
     return GSP_PARSED;
 }
 
@@ -182,7 +201,7 @@ static gsp_parsed parse_float(const char *text, gsp_value *value) {
 
 gsp_parsed gsp_number_parse(const char *text, gsp_value *value) {
     gsp_neutral outer = gsp_neutral_enter();
-    gsp_parsed parsed = parse_integer(text + (*text == '-' || *text == '+'), *text == '-', value);
+    gsp_parsed parsed = parse_integer(text, value);
     if (parsed == GSP_NO_NUMBER)
         parsed = parse_float(text, value);
     gsp_neutral_leave(&outer);

@@ -18,6 +18,8 @@ static inline bool gsp_type_is_number(gpuspec_type type) {
 
 /* Reads a number of any type, bit for bit. */
 gsp_value gsp_number_load(gpuspec_type type, const void *address);
+/* The type of its literal in C. */
+gpuspec_type gsp_number_type(const gsp_value *value);
 /* False if the value is no number, or does not fit: an integer type takes only what it holds
  * exactly, and a float type rounds but must not overflow. */
 bool gsp_number_store(const gsp_value *value, gpuspec_type type, void *address);

@@ -2,7 +2,7 @@
 #ifndef GSP_CONFIG_SHAPE_H
 #define GSP_CONFIG_SHAPE_H
 
-#include "base/common.h"
+#include "base/error.h"
 
 typedef enum gsp_shape_part {
     GSP_BLOCK,
@@ -25,18 +25,8 @@ static inline const char *gsp_shape_part_name(gsp_shape_part part) {
     return names[part];
 }
 
-/* Takes what `over` states. A block that is stated brings its own tile, and a tile its own grid. */
-static inline void gsp_shape_override(gsp_shape *shape, const gsp_shape *over) {
-    if (over->extents[GSP_BLOCK][0])
-        memset(shape->extents[GSP_TILE], 0, sizeof shape->extents[0]);
-    if (over->extents[GSP_TILE][0])
-        memset(shape->extents[GSP_GRID], 0, sizeof shape->extents[0]);
-    for (int part = 0; part < GSP_SHAPE_PARTS; part++)
-        if (over->extents[part][0])
-            memcpy(shape->extents[part], over->extents[part], sizeof shape->extents[0]);
-    if (over->shared_bytes)
-        shape->shared_bytes = over->shared_bytes;
-    shape->cooperative |= over->cooperative;
-}
+/* Takes what `over` states. A tile brings its own grid, and a block its own tile: that is an error
+ * where the tile was not the block, since nothing says how they go together. */
+bool gsp_shape_override(gsp_shape *shape, const gsp_shape *over, gpuspec_error **err);
 
 #endif

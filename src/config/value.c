@@ -142,7 +142,8 @@ gsp_value gsp_value_without(gsp_arena *arena, const gsp_value *record, const cha
 }
 
 void gsp_value_append_key(gsp_buffer *key, const gsp_value *value) {
-    gsp_buffer_putc(key, (char)(2 * value->kind + value->single));
+    gsp_buffer_putc(key, (char)(value->single | (int)value->kind << 1 | value->is_unsigned << 4 |
+                                value->is_long << 5 | value->is_respelt << 6));
     gsp_buffer_append(key, &value->integer, sizeof value->integer);
     if (gsp_value_has_text(value))
         gsp_buffer_append(key, value->text, strlen(value->text) + 1);
@@ -163,30 +164,42 @@ static bool numbers_match(const gsp_value *stored, const gsp_value *given) {
            gsp_number_store(given, type, &given_bits) && stored_bits == given_bits;
 }
 
-bool gsp_value_matches(const gsp_value *stored, const gsp_value *given) {
+static bool numbers_are_alike(const gsp_value *stored, const gsp_value *given) {
+    return stored->kind == given->kind && stored->integer == given->integer;
+}
+
+static bool match_by(gsp_value_test *numbers, const gsp_value *stored, const gsp_value *given) {
     if (gsp_value_has_text(stored) && gsp_value_has_text(given))
         return gsp_equal(stored->text, given->text);
     if (!gsp_value_has_items(given))
-        return numbers_match(stored, given);
+        return numbers(stored, given);
     if (stored->kind != given->kind || stored->count != given->count)
         return false;
     for (size_t i = 0; i < given->count; i++)
         if ((given->kind == GSP_RECORD &&
              compare_names(&stored->items[i], &given->items[i]) != 0) ||
-            !gsp_value_matches(&stored->items[i], &given->items[i]))
+            !match_by(numbers, &stored->items[i], &given->items[i]))
             return false;
     return true;
 }
 
-bool gsp_config_matches(const gsp_value *named, const gsp_value *implied, const gsp_value *given) {
+bool gsp_value_matches(const gsp_value *stored, const gsp_value *given) {
+    return match_by(numbers_match, stored, given);
+}
+
+bool gsp_value_is_alike(const gsp_value *stored, const gsp_value *given) {
+    return match_by(numbers_are_alike, stored, given);
+}
+
+bool gsp_config_matches(const gsp_value *named, const gsp_value *implied, const gsp_value *given,
+                        gsp_value_test *matches) {
     size_t named_by_both = 0;
     for (const gsp_value *item = given->items; given->count && item < given->items + given->count;
          item++) {
         const gsp_value *stated = gsp_value_find(named, item->name),
                         *assumed = gsp_value_find(implied, item->name);
         named_by_both += stated != NULL;
-        if (!(stated && gsp_value_matches(stated, item)) &&
-            !(assumed && gsp_value_matches(assumed, item)))
+        if (!(stated && matches(stated, item)) && !(assumed && matches(assumed, item)))
             return false;
     }
     return named_by_both == named->count;

@@ -22,8 +22,10 @@ typedef enum gsp_value_kind {
 
 typedef struct gsp_value {
     gsp_value_kind kind;
-    bool single;      /* a float that came as 32 bits or fewer */
-    const char *name; /* in a record, whose items are sorted by it */
+    bool single;               /* a float that came as 32 bits or fewer */
+    bool is_unsigned, is_long; /* an integer that came as a type with the suffix U, LL or both */
+    bool is_respelt;           /* an integer from text that is not its plain digits */
+    const char *name;          /* in a record, whose items are sorted by it */
     union {
         int64_t integer;
         double real;
@@ -69,8 +71,12 @@ void gsp_value_append_key(gsp_buffer *key, const gsp_value *value);
 /* Whether a config from JSON means what `given` does: numbers compare by value, and at the
  * precision that `given` has. */
 bool gsp_value_matches(const gsp_value *stored, const gsp_value *given);
+/* Whether no template could tell them apart. */
+bool gsp_value_is_alike(const gsp_value *stored, const gsp_value *given);
+typedef bool gsp_value_test(const gsp_value *stored, const gsp_value *given);
 /* Whether `given` has all that a stored config `named`, and beyond that only what it `implied`:
  * a struct spells out the defaults that JSON can leave to the template. */
-bool gsp_config_matches(const gsp_value *named, const gsp_value *implied, const gsp_value *given);
+bool gsp_config_matches(const gsp_value *named, const gsp_value *implied, const gsp_value *given,
+                        gsp_value_test *matches);
 
 #endif

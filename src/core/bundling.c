@@ -3,6 +3,7 @@
 #include "core/build.h"
 
 #include "base/options.h"
+#include "core/bundled.h"
 #include "core/stored.h"
 
 #include <stdlib.h>
@@ -59,10 +60,8 @@ bool gpuspec_bundle_add(gpuspec_bundle *bundle, gpuspec_program *program,
                                      : NULL;
     if (!first || variant.size.ndim)
         return first;
-    gsp_results results;
-    if (!gsp_program_results(program, &results, err))
-        return false;
-    const gsp_result *largest = gsp_nearest_result(results, &first->order);
+    gsp_results results = first->order.results;
+    const gsp_result *largest = gsp_nearest_result(&first->order, NULL);
     variant.struct_size = sizeof variant;
     for (size_t i = 0; i < results.count; i++) {
         variant.size = results.items[i].size;
@@ -76,7 +75,7 @@ bool gpuspec_bundle_add(gpuspec_bundle *bundle, gpuspec_program *program,
 static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **err) {
     if (!gsp_build_wait(build, err))
         return false;
-    const gsp_order *order = &build->order;
+    gsp_order *order = &build->order;
     const gsp_module *module = &build->variant->module;
     const char *name = order->program->origin.options.name;
     *bundled = (gsp_bundled){.name = gsp_path_name(name),
@@ -84,15 +83,43 @@ static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **
                              .arch = order->target.name,
                              .config = order->given,
                              .size = order->stored ? order->stored->size : (gpuspec_size){0},
+                             .launch = order->stored ? order->stored->launch : NULL,
                              .shapes = order->shapes,
                              .ptx = gsp_part_of(&module->code.ptx),
                              .cubin = gsp_part_of(&module->code.cubin)};
+    if (!gsp_order_defines(order, &order->shapes.resolved, &bundled->defines, err))
+        return false;
     /* Better to learn now than on the machine with no compiler that a kernel is missing. */
     if ((!order->kernel && module->interface.entry_count) ||
         gsp_interface_find_entry(&module->interface, order->kernel, err))
         return true;
     gsp_error_prefix(err, "%s: ", name);
     return false;
+}
+
+/* A request shows its text, but not the files on disk that the text reads. */
+static bool check_distinct(const gpuspec_bundle *bundle, const gsp_bundled *variants, size_t newest,
+                           gpuspec_error **err) {
+    const gsp_order *order = &build_at(bundle, newest)->order;
+    for (size_t i = 0; i < newest; i++) {
+        const gsp_order *other = &build_at(bundle, i)->order;
+        gsp_digest_hex ours, theirs;
+        if (other->program == order->program ||
+            !gsp_equal(variants[i].source.text, variants[newest].source.text) ||
+            !gsp_equal(variants[i].arch, variants[newest].arch) ||
+            !gsp_equal(variants[i].defines.text, variants[newest].defines.text) ||
+            !gsp_value_is_alike(&other->config, &order->config))
+            continue;
+        if (!gsp_order_content(order, &ours, err) || !gsp_order_content(other, &theirs, err))
+            return false;
+        if (!gsp_equal(ours.text, theirs.text))
+            return gsp_fail(err, GPUSPEC_ERROR_USAGE,
+                            "%s and %s have the same text but read different files, so a bundle "
+                            "could not tell them apart: add a comment to one",
+                            other->program->origin.options.name,
+                            order->program->origin.options.name);
+    }
+    return true;
 }
 
 void *gpuspec_bundle_bytes(gpuspec_bundle *bundle, size_t *size, gpuspec_error **err) {
@@ -102,7 +129,8 @@ void *gpuspec_bundle_bytes(gpuspec_bundle *bundle, size_t *size, gpuspec_error *
     gsp_bundled *variants = calloc(count_of(bundle) + 1, sizeof *variants);
     bool collected = variants || gsp_fail_memory(err);
     for (size_t i = 0; collected && i < count_of(bundle); i++)
-        collected = collect(build_at(bundle, i), &variants[i], err);
+        collected = collect(build_at(bundle, i), &variants[i], err) &&
+                    check_distinct(bundle, variants, i, err);
     if (!collected || !gsp_bundle_write(variants, count_of(bundle), &bytes, err))
         gsp_buffer_free(&bytes);
     free(variants);

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "config/config.h"
+#include "config/json.h"
 #include "device/image.h"
 #include "store/lease.h"
 
@@ -66,15 +66,17 @@ static void dump(gpuspec_context *context, const gsp_unit *unit, const char *suf
 
 void gsp_dump_config(const gsp_order *order) {
     gpuspec_context *context = order->program->context;
-    char *text = context->settings.options.dump_dir
-                     ? gpuspec_config_to_json(&(gpuspec_config){.record = order->given}, NULL)
-                     : NULL;
-    if (!text)
+    if (!context->settings.options.dump_dir)
         return;
+    gsp_buffer text = {0};
     gsp_digest digest = {0};
-    gsp_digest_add_text(&digest, text);
-    dump_as(context, order->program->origin.options.name, &digest, "json", text);
-    free(text);
+    gsp_json_append(&text, gsp_origin_takes_defines(&order->program->origin)
+                               ? gsp_json_from_typed_value(&order->given)
+                               : gsp_json_from_value(&order->given));
+    gsp_digest_add_text(&digest, text.data);
+    if (!text.failed)
+        dump_as(context, order->program->origin.options.name, &digest, "json", text.data);
+    gsp_buffer_free(&text);
 }
 
 static void keep_for_debuggers(gpuspec_context *context, const gsp_unit *unit) {

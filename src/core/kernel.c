@@ -92,9 +92,9 @@ static void write_size_key(gpuspec_program *program, const gpuspec_size *size, g
     if (!program->has_read_results)
         gsp_program_results(program, NULL, NULL);
     if (program->has_results || program->context->bundle.count) {
-        gpuspec_size rounded = gsp_size_rounded(size);
+        gpuspec_size wanted = gsp_size_for_lookup(program, size);
         gsp_key_append(key, "n", 1);
-        gsp_key_append(key, rounded.extent, sizeof rounded.extent);
+        gsp_key_append(key, wanted.extent, sizeof wanted.extent);
     }
 }
 
@@ -222,6 +222,15 @@ void *gpuspec_kernel_variable(gpuspec_kernel *kernel, const char *name, size_t *
     pthread_mutex_unlock(&module->lock);
     gsp_device_leave(&scope);
     return address;
+}
+
+gpuspec_type gpuspec_kernel_variable_type(gpuspec_kernel *kernel, const char *name,
+                                          gpuspec_error **err) {
+    const gsp_variable *variable =
+        GSP_GIVEN(kernel, err) && GSP_GIVEN(name, err)
+            ? gsp_interface_find_variable(&kernel->function.module->interface, name, err)
+            : NULL;
+    return variable ? variable->type : GPUSPEC_VOID;
 }
 
 bool gpuspec_kernel_describe(gpuspec_kernel *kernel, gpuspec_kernel_info *info,

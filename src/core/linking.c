@@ -147,6 +147,15 @@ static bool check_definitions(gsp_order *order, gpuspec_error **err) {
     return !is_doubled;
 }
 
+/* False if the sources do not round alike. */
+static bool read_lto_settings(const gsp_order *order, gsp_lto_settings *settings) {
+    bool agree = true;
+    for (size_t i = 0; i < order->source_count; i++)
+        if (order->sources[i].origin && order->sources[i].origin->language == GSP_CUDA_C)
+            agree &= gsp_lto_settings_add(settings, order->sources[i].flags);
+    return agree;
+}
+
 static bool link_parts(const gsp_job *job, gsp_code *code, gpuspec_error **err) {
     plan *self = job->user;
     gsp_order *order = job->order;
@@ -162,6 +171,7 @@ static bool link_parts(const gsp_job *job, gsp_code *code, gpuspec_error **err) 
                      .for_emulator = gsp_order_is_emulated(order),
                      .for_bundle = !order->for_device,
                      .patience = gsp_order_patience(order)};
+    read_lto_settings(order, &link.lto);
     double start = gsp_now();
     bool linked = gsp_link_units(&link, err) &&
                   (!link.is_partial || !self->lto_library || check_definitions(order, err));
@@ -180,11 +190,15 @@ static const char *find_lto_library(gsp_order *order, const gsp_toolkit *toolkit
     if (!order->program->origin.options.lto || gsp_order_is_emulated(order))
         return NULL;
     const char *library = gsp_toolkit_library(toolkit, &order->arena, "libnvJitLink.so");
-    if (!library)
+    const char *obstacle = !library ? "the toolkit has no libnvJitLink"
+                           : !read_lto_settings(order, &(gsp_lto_settings){0})
+                               ? "its units have different flags for floating point"
+                               : NULL;
+    if (obstacle)
         gsp_log_write(&order->program->context->settings.log, GPUSPEC_LOG_WARN,
-                      "%s is linked without optimisation, since the toolkit has no libnvJitLink",
-                      order->program->origin.options.name);
-    return library;
+                      "%s is linked without optimisation, since %s",
+                      order->program->origin.options.name, obstacle);
+    return obstacle ? NULL : library;
 }
 
 static gsp_job link_job(plan *self, const gsp_toolkit *toolkit) {

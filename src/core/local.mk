@@ -1,5 +1,6 @@
 libinternal_la_SOURCES += \
 	src/core/build.c src/core/build.h \
+	src/core/bundled.c src/core/bundled.h \
 	src/core/bundling.c \
 	src/core/code.c src/core/code.h \
 	src/core/context.c src/core/context.h \
@@ -7,6 +8,7 @@ libinternal_la_SOURCES += \
 	src/core/kernel.c src/core/kernel.h \
 	src/core/linking.c \
 	src/core/memory.c \
+	src/core/names.c src/core/names.h \
 	src/core/order.c src/core/order.h \
 	src/core/program.c src/core/program.h \
 	src/core/resolve.c \

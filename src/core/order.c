@@ -22,6 +22,22 @@ static bool choose_target(gsp_order *order, const char *arch, gpuspec_error **er
     return true;
 }
 
+/* A generator may read the struct itself, where a name could not win. */
+static bool check_agreement(const gsp_value *members, const gsp_value *named, gpuspec_error **err) {
+    for (size_t i = 0; i < named->count; i++) {
+        const gsp_value *item = &named->items[i], *member = gsp_value_find(members, item->name);
+        if (!member)
+            continue;
+        if (member->kind == GSP_RECORD && item->kind == GSP_RECORD
+                ? !check_agreement(member, item, err)
+                : !gsp_value_matches(item, member))
+            return gsp_fail(err, GPUSPEC_ERROR_CONFIG,
+                            "%s has one value in the generator's struct and another by name",
+                            item->name);
+    }
+    return true;
+}
+
 static bool read_config(gsp_order *order, const gpuspec_variant *variant, gpuspec_error **err) {
     const gpuspec_field *fields = order->program->origin.options.fields;
     if (variant->config && !fields)
@@ -32,6 +48,8 @@ static bool read_config(gsp_order *order, const gpuspec_variant *variant, gpuspe
     bool read = !variant->config ||
                 gsp_fields_read(&order->arena, fields, variant->config, &order->config, err);
     gsp_neutral_leave(&outer);
+    read = read && (!variant->values || !order->program->origin.options.generator ||
+                    check_agreement(&order->config, &variant->values->record, err));
     if (read && variant->values) {
         gsp_value named = gsp_value_copy(&order->arena, &variant->values->record);
         if (!order->arena.failed)
@@ -53,11 +71,10 @@ bool gsp_order_init(gsp_order *order, gpuspec_program *program, const gpuspec_va
     if (!read_config(order, &variant, err) || !choose_target(order, variant.arch, err))
         return false;
     order->given = order->config;
-    order->size = gsp_size_rounded(&variant.size);
-    gsp_results results = {0};
-    if (purpose != GSP_FOR_TRIAL && !gsp_program_results(program, &results, err))
+    order->size = gsp_size_for_lookup(program, &variant.size);
+    if (purpose != GSP_FOR_TRIAL && !gsp_program_results(program, &order->results, err))
         return false;
-    order->stored = gsp_nearest_result(results, order);
+    order->stored = gsp_nearest_result(order, NULL);
     /* A callback runs now, while the caller's struct is there. */
     return !program->origin.options.generator || gsp_order_generate(order, variant.config, err);
 }

@@ -13,7 +13,8 @@ typedef struct gsp_order {
     gsp_value given;
     gsp_value config; /* once generated, with the values of `stored` */
     gpuspec_size size;
-    const gsp_result *stored; /* may be NULL */
+    gsp_results results;
+    const gsp_result *stored; /* NULL, or the one of them that is taken */
     gsp_target target;
     gsp_purpose purpose;
     bool for_device;    /* the target is the device at hand */

@@ -1,6 +1,8 @@
 /* From an order to a kernel: its module, its entry there, and its launch shape. */
 #include "core/kernel.h"
 
+#include "core/bundled.h"
+
 #include <stdlib.h>
 
 void gsp_kernel_free(gpuspec_kernel *kernel) {
@@ -12,77 +14,6 @@ void gsp_kernel_free(gpuspec_kernel *kernel) {
     gsp_variant_release(kernel->variant);
     gsp_buffer_free(&kernel->key);
     free(kernel);
-}
-
-/* Higher is better, and 0 cannot run. Code for "sm_90a" runs on sm_90 alone. */
-static int fitness(const gsp_bundled *bundled, const gsp_target *target) {
-    int arch = gsp_arch_number(bundled->arch);
-    bool runs = gsp_ends_with(bundled->arch, "a")
-                    ? arch == target->arch
-                    : arch <= target->arch &&
-                          (!gsp_ends_with(bundled->arch, "f") || arch / 10 == target->arch / 10);
-    return runs ? arch : 0;
-}
-
-static bool is_same_variant(const gsp_order *order, const gsp_digest_hex *source,
-                            const gsp_bundled *bundled) {
-    return gsp_equal(bundled->source.text, source->text) &&
-           gsp_config_matches(&bundled->config, &bundled->shapes.resolved, &order->given);
-}
-
-/* The newest architecture that runs wins, and then the nearest size. */
-static bool is_better(const gsp_order *order, const gsp_bundled *a, const gsp_bundled *b) {
-    int gain = fitness(a, &order->target) - (b ? fitness(b, &order->target) : 0);
-    return gain > 0 ||
-           (b && gain == 0 &&
-            gsp_size_distance(&a->size, &order->size) < gsp_size_distance(&b->size, &order->size));
-}
-
-/* Sets kernel->variant and *shapes if the bundle has a fitting variant. */
-static bool search_bundle(gsp_order *order, gpuspec_kernel *kernel, const gsp_shapes **shapes,
-                          gpuspec_error **err) {
-    const gsp_bundle *bundle = &order->program->context->bundle;
-    if (!bundle->count || order->purpose == GSP_FOR_TRIAL)
-        return true;
-    gsp_digest_hex source = gsp_order_bundle_digest(order);
-    const gsp_bundled *best = NULL;
-    for (const gsp_bundled *bundled = bundle->variants; bundled < bundle->variants + bundle->count;
-         bundled++) {
-        if (!is_same_variant(order, &source, bundled) || !is_better(order, bundled, best))
-            continue;
-        /* Only a variant's code shows which C++ templates it has instantiated. */
-        gsp_variant *variant =
-            gsp_order_instantiation(order) ? gsp_variant_unbundle(order, bundled, err) : NULL;
-        if (!gsp_order_instantiation(order) ||
-            (variant && gsp_interface_find_entry(&variant->module.interface, order->kernel, NULL)))
-            best = bundled;
-        gsp_variant_release(variant);
-    }
-    if (!best)
-        return !gsp_failed(err);
-    *shapes = &best->shapes;
-    order->program->context->counters[GPUSPEC_BUNDLE_HITS]++;
-    return (kernel->variant = gsp_variant_unbundle(order, best, err));
-}
-
-static void explain_bundle_miss(const gsp_order *order, gpuspec_error **err) {
-    const gpuspec_context *context = order->program->context;
-    gsp_digest_hex source = gsp_order_bundle_digest(order);
-    bool has_source = false, has_config = false;
-    for (size_t i = 0; i < context->bundle.count; i++) {
-        has_source |= gsp_equal(context->bundle.variants[i].source.text, source.text);
-        has_config |= is_same_variant(order, &source, &context->bundle.variants[i]);
-    }
-    const char *name = order->program->origin.options.name;
-    if (has_config)
-        gsp_error_prefix(
-            err,
-            "%s has this config of %s, but not this kernel for %s, and it cannot be compiled: ",
-            context->bundle_name, name, order->target.name);
-    else
-        gsp_error_prefix(err, "%s does not have this %s of %s, and it cannot be compiled: ",
-                         context->bundle_name, has_source ? "config" : "text, or these flags,",
-                         name);
 }
 
 /* A kernel whose name a macro made, or in a namespace, has no probe unless it is asked for. */
@@ -99,6 +30,37 @@ static bool learn_types(gsp_order *order, gpuspec_kernel *kernel, gpuspec_error 
     if (typed && typed->parameter_count == entry->parameter_count)
         kernel->function.parameters = typed->parameters;
     return typed;
+}
+
+static bool names_a_kernel(const gsp_order *order, const gsp_interface *interface,
+                           const char *name) {
+    for (size_t i = 0; i < interface->entry_count; i++)
+        if (gsp_entry_answers_to(&interface->entries[i], name))
+            return true;
+    /* A C++ template is no entry until it is asked for. */
+    for (size_t i = 0; i < order->source_count; i++)
+        if (order->sources[i].text &&
+            gsp_text_find_word(order->sources[i].text, order->sources[i].text, name))
+            return true;
+    return !gsp_is_identifier(name);
+}
+
+/* For a kernel with no launch{} of its own: one that names nothing was probably meant for it. */
+static bool check_strays(const gsp_order *order, const gpuspec_kernel *kernel, bool has_fallback,
+                         gpuspec_error **err) {
+    const gsp_interface *interface = &kernel->variant->module.interface;
+    const char *name = kernel->function.entry->name;
+    for (size_t i = 0; i < order->shapes.count; i++) {
+        gsp_suggestion near = {.wanted = order->shapes.items[i].kernel};
+        if (!near.wanted || names_a_kernel(order, interface, near.wanted))
+            continue;
+        gsp_suggestion_offer(&near, name);
+        if (near.best || (!has_fallback && interface->entry_count == 1))
+            return gsp_fail(err, GPUSPEC_ERROR_TEMPLATE,
+                            "%s has a launch{} for %s, which is no kernel, and none for %s",
+                            order->program->origin.options.name, near.wanted, name);
+    }
+    return true;
 }
 
 static bool choose_shape(const gsp_order *order, const gsp_shapes *shapes, gpuspec_kernel *kernel,
@@ -118,7 +80,8 @@ static bool choose_shape(const gsp_order *order, const gsp_shapes *shapes, gpusp
         }
     }
     kernel->function.shape.kernel = NULL;
-    return gsp_evaluate_shape(&order->program->origin, &order->config, shapes,
+    return (best > 1 || check_strays(order, kernel, best, err)) &&
+           gsp_evaluate_shape(&order->program->origin, &order->config, shapes,
                               &kernel->function.shape, err);
 }
 
@@ -126,13 +89,13 @@ static bool fill_kernel(gsp_order *order, gpuspec_kernel *kernel, gpuspec_error 
     gpuspec_context *context = order->program->context;
     const gsp_shapes *shapes = &order->shapes;
     gsp_dump_config(order);
-    if (!search_bundle(order, kernel, &shapes, err))
+    if (!gsp_search_bundle(order, &kernel->variant, &shapes, err))
         return false;
     bool bundled = kernel->variant;
     if (!bundled &&
         !(kernel->variant = gsp_variant_obtain(order, gsp_order_instantiation(order), err))) {
         if (context->bundle_name && err && gpuspec_error_code(*err) == GPUSPEC_ERROR_TOOLKIT)
-            explain_bundle_miss(order, err);
+            gsp_explain_bundle_miss(order, err);
         return false;
     }
     gsp_module *module = &kernel->variant->module;

@@ -3,8 +3,13 @@
 #include "core/order.h"
 
 #include "compile/includes.h"
+#include "core/names.h"
+#include "core/stored.h"
 
-static bool may_read(const gsp_includes *includes, const char *name) {
+static bool may_read(const gsp_origin *origin, const gsp_includes *includes, const char *name) {
+    GSP_EACH_TEXT(flag, origin->options.flags)
+    if (strstr(*flag, name))
+        return true;
     GSP_EACH_TEXT(text, includes->texts)
     if (strstr(*text, name) || strstr(*text, "##"))
         return true;
@@ -18,11 +23,15 @@ static bool scan(gsp_arena *arena, const gsp_origin *origin, const char *const *
     bool scanned = gsp_flags_add(&flags, arena, given_flags, err);
     GSP_EACH_TEXT(directory, origin->options.include_dirs)
     gsp_texts_add(&flags.include_dirs, *directory);
-    gsp_buffer_puts(&flags.prologue, text);
+    gsp_buffer_append(&flags.include_dirs.items, flags.system_dirs.items.data,
+                      flags.system_dirs.items.size);
+    gsp_buffer whole = {0};
+    gsp_flags_append_prologue(&flags, &whole);
+    gsp_buffer_puts(&whole, text);
     scanned = scanned && gsp_flags_ok(&flags, err);
     gsp_search_path path = {origin->options.headers, gsp_texts_finish(&flags.include_dirs, arena),
                             NULL};
-    text = gsp_arena_take(arena, &flags.prologue);
+    text = gsp_arena_take(arena, &whole);
     scanned =
         scanned && gsp_arena_ok(arena, err) && gsp_find_includes(arena, text, &path, includes, err);
     includes->computed |= flags.hides_inputs;
@@ -39,7 +48,7 @@ static bool narrow_config(gsp_order *order, const gsp_origin *origin, gsp_value 
     *config = (gsp_value){.items = items};
     for (size_t i = 0; origin->language == GSP_CUDA_C && i < order->config.count; i++) {
         const gsp_value *item = &order->config.items[i];
-        if (may_read(&includes, item->name) ||
+        if (may_read(origin, &includes, item->name) ||
             (origin == &order->program->origin && gsp_starts_with(item->name, "block_size_")))
             items[config->count++] = *item;
     }
@@ -83,43 +92,6 @@ static bool generate_unit(gsp_order *order, const gsp_origin *origin, const void
     return true;
 }
 
-static bool is_in_shape(const gpuspec_program_options *options, const char *name) {
-    const char *expressions[] = {options->block, options->tile, options->grid, options->shared};
-    for (size_t i = 0; i < GSP_COUNT(expressions); i++)
-        if (expressions[i] && gsp_text_find_word(expressions[i], expressions[i], name))
-            return true;
-    return false;
-}
-
-static bool refuse_name(const gpuspec_program_options *options, const char *name,
-                        const gsp_texts *declared, gpuspec_error **err) {
-    gsp_suggestion near = {.wanted = name};
-    for (size_t i = 0; i < gsp_texts_count(declared); i++)
-        gsp_suggestion_offer(&near, gsp_texts_at(declared, i));
-    return gsp_fail(err, GPUSPEC_ERROR_CONFIG, "%s has no option %s%s%s%s", options->name, name,
-                    near.best ? "; did you mean " : "", near.best ? near.best : "",
-                    near.best ? "?" : "");
-}
-
-static bool check_names(const gsp_order *order, const gsp_texts *declared, gpuspec_error **err) {
-    const gpuspec_program_options *options = &order->program->origin.options;
-    if (!options->is_template || options->generator)
-        return true;
-    gsp_map known = {0};
-    bool checked = true;
-    for (size_t i = 0; checked && i < gsp_texts_count(declared); i++) {
-        const char *name = gsp_texts_at(declared, i);
-        checked = gsp_map_put(&known, name, strlen(name), &known) || gsp_fail_memory(err);
-    }
-    for (size_t i = 0; checked && i < order->config.count; i++) {
-        const char *name = order->config.items[i].name;
-        checked = gsp_map_get(&known, name, strlen(name)) || is_in_shape(options, name) ||
-                  refuse_name(options, name, declared, err);
-    }
-    gsp_map_free(&known);
-    return checked;
-}
-
 /* The main unit's come first, and so win. */
 static void gather_shapes(gsp_order *order) {
     gsp_buffer items = {0};
@@ -146,13 +118,13 @@ static bool generate_all(gsp_order *order, const void *config_struct, gpuspec_er
     order->sources = gsp_arena_alloc(&order->arena, 1 + main->input_count, sizeof(gsp_source));
     bool generated = gsp_arena_ok(&order->arena, err);
     for (size_t i = 0; generated && i <= main->input_count; i++) {
-        const gsp_origin *origin = i ? main->inputs[i - 1].origin : main;
+        const gsp_origin *origin = gsp_origin_unit(main, i);
         order->source_count++;
         generated = !origin ||
                     generate_unit(order, origin, config_struct, &order->sources[i], &declared, err);
     }
-    generated =
-        generated && gsp_buffer_ok(&declared.items, err) && check_names(order, &declared, err);
+    generated = generated && gsp_buffer_ok(&declared.items, err) &&
+                gsp_check_config_names(main, &order->config, &declared, err);
     gsp_buffer_free(&declared.items);
     if (generated)
         gather_shapes(order);
@@ -176,11 +148,11 @@ static bool generate_with_stored(gsp_order *order, const void *config_struct, gp
     if (gsp_error_pass_on_mishap(err, error))
         return false;
     gsp_log_write(&order->program->context->settings.log, GPUSPEC_LOG_INFO,
-                  "the tuning result of %s is not used, since the source has changed",
+                  "a tuning result of %s is not used, since it was for another text",
                   order->program->origin.options.name);
     order->config = order->given;
-    order->stored = NULL;
-    return generate_all(order, config_struct, err);
+    order->stored = gsp_nearest_result(order, order->stored);
+    return gsp_order_generate(order, config_struct, err);
 }
 
 bool gsp_order_generate(gsp_order *order, const void *config_struct, gpuspec_error **err) {

@@ -12,11 +12,13 @@ bool gsp_program_results(gpuspec_program *program, gsp_results *results, gpuspec
 void gsp_program_forget_results(gpuspec_program *program);
 
 bool gsp_result_suits(const gsp_result *result, const gsp_order *order);
-const gsp_result *gsp_nearest_result(gsp_results results, const gsp_order *order);
+/* `after` is NULL, or a result that the answer must come after, in order of nearness. */
+const gsp_result *gsp_nearest_result(const gsp_order *order, const gsp_result *after);
 /* The arch under which the order's device stores results. */
 const char *gsp_result_arch(const gsp_order *order);
 
-/* Keeps five bits of each extent, so that endless sizes make few keys. */
-gpuspec_size gsp_size_rounded(const gpuspec_size *size);
+/* A size that was tuned stays as it is. Any other keeps five bits of each extent, so that endless
+ * sizes make few keys. */
+gpuspec_size gsp_size_for_lookup(gpuspec_program *program, const gpuspec_size *size);
 
 #endif

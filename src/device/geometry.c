@@ -22,13 +22,11 @@ static bool apply_options(const gpuspec_launch_options *options, gsp_shape *shap
                           gpuspec_error **err) {
     gsp_shape given = {.shared_bytes = (int64_t)GSP_MIN(options->shared_bytes, INT64_MAX / 2),
                        .cooperative = options->cooperative};
-    if (!take_extents(&given, GSP_BLOCK, options->block, err) ||
-        !take_extents(&given, GSP_TILE, options->tile, err) ||
-        !take_extents(&given, GSP_GRID, options->grid, err) ||
-        !take_extents(&given, GSP_CLUSTER, options->cluster, err))
-        return false;
-    gsp_shape_override(shape, &given);
-    return true;
+    return take_extents(&given, GSP_BLOCK, options->block, err) &&
+           take_extents(&given, GSP_TILE, options->tile, err) &&
+           take_extents(&given, GSP_GRID, options->grid, err) &&
+           take_extents(&given, GSP_CLUSTER, options->cluster, err) &&
+           gsp_shape_override(shape, &given, err);
 }
 
 static void take_required(int64_t extents[3], const unsigned required[3]) {

@@ -60,11 +60,11 @@ static bool provide(const gsp_module *module, gsp_load *load, const gsp_variable
 
 /* It has a stream of its own, since the caller's may be capturing a graph. */
 static bool write_variable(const gsp_module *module, gsp_load *load, const gsp_variable *variable,
-                           const gsp_buffer *bytes, gpuspec_error **err) {
+                           const void *bytes, size_t size, gpuspec_error **err) {
     const gsp_driver *driver = &module->device->driver;
     CUdeviceptr address;
     CUstream stream;
-    if (!gsp_variable_check_size(variable, bytes->size, err) ||
+    if (!gsp_variable_check_size(variable, size, err) ||
         (load->version && !gsp_driver_ok(driver, driver->CtxSynchronize(),
                                          "wait for running kernels before a variable changes, "
                                          "which no graph capture may overlap",
@@ -74,8 +74,7 @@ static bool write_variable(const gsp_module *module, gsp_load *load, const gsp_v
                        "make a stream", err))
         return false;
     bool written =
-        gsp_driver_ok(driver,
-                      driver->MemcpyAsync(address, (CUdeviceptr)bytes->data, bytes->size, stream),
+        gsp_driver_ok(driver, driver->MemcpyAsync(address, (CUdeviceptr)bytes, size, stream),
                       "set a variable", err) &&
         gsp_driver_ok(driver, driver->StreamSynchronize(stream), "set a variable", err);
     driver->StreamDestroy(stream);
@@ -88,11 +87,10 @@ static bool update_variables(const gsp_module *module, gsp_load *load, gpuspec_e
     pthread_mutex_lock(&values->lock);
     for (gsp_variable_value *value = values->first; updated && value; value = value->next) {
         const gsp_variable *variable =
-            value->version > load->version
-                ? gsp_interface_find_variable(&module->interface, value->name, NULL)
-                : NULL;
+            gsp_interface_find_variable(&module->interface, value->name, NULL);
+        size_t size = variable ? gsp_variable_value_news(value, load->version, variable->size) : 0;
         value->used |= variable != NULL;
-        updated = !variable || write_variable(module, load, variable, &value->bytes, err);
+        updated = !size || write_variable(module, load, variable, value->bytes.data, size, err);
     }
     if (updated)
         load->version = values->version;

@@ -9,9 +9,9 @@
 
 typedef struct gsp_variable_value {
     struct gsp_variable_value *next;
-    uint64_t version; /* of the list, when this was last set */
-    bool used;        /* by some variant */
+    bool used; /* by some variant */
     gsp_buffer bytes;
+    gsp_buffer writes; /* those that no later one has covered, so each is shorter than the last */
     char name[];
 } gsp_variable_value;
 
@@ -26,5 +26,8 @@ void gsp_variable_values_destroy(gsp_variable_values *values);
 /* Bytes that an earlier, longer value set are kept, as they are on the device. */
 bool gsp_variable_values_set(gsp_variable_values *values, const char *name, const void *data,
                              size_t size, gpuspec_error **err);
+/* How much has changed since that version of the list, for a variable that holds `room` bytes. Only
+ * the newest write can pass the room. The caller holds the lock. */
+size_t gsp_variable_value_news(const gsp_variable_value *value, uint64_t version, size_t room);
 
 #endif

@@ -28,6 +28,10 @@ static bool push_converted(lua_State *lua, const gsp_value *given, const gsp_val
         (given->kind == GSP_ENUMERATOR && model->kind == GSP_TEXT)) {
         result = *given;
     } else if (model->kind == GSP_TEXT && given->kind == GSP_INTEGER) {
+        if (given->is_respelt)
+            gsp_raise(lua, GPUSPEC_ERROR_CONFIG,
+                      "%s must be a string, but reads as a number: put it in double quotes",
+                      lua_tostring(lua, NAME));
         lua_pushfstring(lua, "%I", (lua_Integer)given->integer);
         return true;
     } else if (model->kind == GSP_FLOAT) {
@@ -182,6 +186,13 @@ int gsp_lua_constrain(lua_State *lua) {
     return 0;
 }
 
+static size_t dotted_length(const char *name) {
+    size_t length = gsp_word_length(name);
+    while (name[length] == '.' && gsp_is_word_char(name[length + 1]))
+        length += 1 + gsp_word_length(name + length + 1);
+    return length;
+}
+
 /* A declaration counts even in a branch that this config does not take. */
 static void declare_written_names(lua_State *lua, const char *text, const char *function) {
     for (const char *at = text; (at = gsp_text_find_word(text, at, function));) {
@@ -191,7 +202,7 @@ static void declare_written_names(lua_State *lua, const char *text, const char *
             gsp_texts_add(
                 &gsp_run_of(lua)->declared,
                 gsp_need_memory(lua, gsp_arena_copy(&gsp_run_of(lua)->writer->source->arena, at + 1,
-                                                    gsp_word_length(at + 1))));
+                                                    dotted_length(at + 1))));
     }
 }
 

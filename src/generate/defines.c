@@ -1,5 +1,6 @@
 #include "generate/defines.h"
 
+#include "base/neutral.h"
 #include "config/number.h"
 #include "generate/literal.h"
 
@@ -28,6 +29,12 @@ typedef struct definitions {
     gsp_buffer name; /* of the value at hand: "outer_inner" */
 } definitions;
 
+static void free_definitions(definitions *all) {
+    gsp_buffer_free(&all->lines);
+    gsp_buffer_free(&all->checks);
+    gsp_buffer_free(&all->name);
+}
+
 static bool is_type_keyword(const char *word, size_t length) {
     static const char *const keywords[] = {"signed", "unsigned", "char", "short", "int", "long"};
     for (size_t i = 0; i < GSP_COUNT(keywords); i++)
@@ -49,14 +56,6 @@ static bool is_name(const char *text) {
     }
 }
 
-static gpuspec_type literal_type(const gsp_value *value) {
-    if (value->kind == GSP_FLOAT)
-        return value->single ? GPUSPEC_F32 : GPUSPEC_F64;
-    if (value->kind == GSP_UNSIGNED)
-        return GPUSPEC_U64;
-    return value->integer == (int32_t)value->integer ? GPUSPEC_I32 : GPUSPEC_I64;
-}
-
 static void append_value(gsp_buffer *text, const gsp_value *value) {
     uint64_t bits;
     if (gsp_value_has_items(value)) {
@@ -66,8 +65,8 @@ static void append_value(gsp_buffer *text, const gsp_value *value) {
             append_value(text, &value->items[i]);
         }
         gsp_buffer_putc(text, '}');
-    } else if (gsp_number_store(value, literal_type(value), &bits)) {
-        gsp_append_literal(text, GSP_CUDA_C, literal_type(value), &bits);
+    } else if (gsp_number_store(value, gsp_number_type(value), &bits)) {
+        gsp_append_literal(text, GSP_CUDA_C, gsp_number_type(value), &bits);
     } else if (is_name(value->text)) {
         gsp_buffer_puts(text, value->text);
     } else {
@@ -152,10 +151,12 @@ static void take_block_from_config(gpuspec_writer *writer) {
     bool named = false;
     for (size_t axis = 0; axis < GSP_COUNT(names); axis++) {
         const gsp_value *value = gsp_value_find(&writer->config.record, names[axis]);
-        bool usable = value && value->kind == GSP_INTEGER && value->integer > 0 &&
-                      value->integer <= INT32_MAX;
-        shape.extents[GSP_BLOCK][axis] = usable ? value->integer : 1;
-        named |= usable;
+        if (value &&
+            (value->kind != GSP_INTEGER || value->integer < 1 || value->integer > INT32_MAX))
+            gpuspec_error_set(&writer->error, GPUSPEC_ERROR_CONFIG,
+                              "%s sets the block, so it must be an integer from 1", names[axis]);
+        shape.extents[GSP_BLOCK][axis] = value ? value->integer : 1;
+        named |= value != NULL;
     }
     if (named)
         gsp_buffer_append(&writer->shapes, &shape, sizeof shape);
@@ -180,7 +181,16 @@ void gsp_write_plain_source(gpuspec_writer *writer) {
             gsp_arena_printf(&writer->source->arena, "\n%s%s", override_check, all.checks.data);
     writer->marked.failed |= all.lines.failed || all.checks.failed;
     take_block_from_config(writer);
-    gsp_buffer_free(&all.lines);
-    gsp_buffer_free(&all.checks);
-    gsp_buffer_free(&all.name);
+    free_definitions(&all);
+}
+
+bool gsp_digest_defines(const gsp_value *config, gsp_digest *digest, gpuspec_error **err) {
+    definitions all = {0};
+    gsp_neutral outer = gsp_neutral_enter();
+    define_all(&all, config);
+    gsp_neutral_leave(&outer);
+    gsp_digest_add_text(digest, gsp_buffer_text(&all.lines));
+    bool digested = gsp_buffer_ok(&all.lines, err);
+    free_definitions(&all);
+    return digested;
 }

@@ -102,7 +102,5 @@ bool gsp_evaluate_shape(const gsp_origin *origin, const gsp_value *config, const
     if (!options->block && !options->tile && !options->grid && !options->shared)
         return true;
     evaluation task = {.options = options, .config = config, .resolved = &shapes->resolved};
-    bool evaluated = run(origin, evaluate, &task, err);
-    gsp_shape_override(shape, &task.shape);
-    return evaluated;
+    return run(origin, evaluate, &task, err) && gsp_shape_override(shape, &task.shape, err);
 }

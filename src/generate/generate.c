@@ -113,3 +113,15 @@ bool gsp_explore(const gsp_origin *origin, const gsp_target *target, const gsp_v
 void gsp_source_destroy(gsp_source *source) {
     gsp_arena_free(&source->arena);
 }
+
+void gsp_source_add_to_digest(const gsp_source *source, gsp_digest *digest) {
+    gsp_digest_add_text(digest, source->text);
+    GSP_EACH_TEXT(flag, source->flags)
+    gsp_digest_add_text(digest, *flag);
+    for (size_t i = 0; i < source->shapes.count; i++) {
+        const gsp_shape *shape = &source->shapes.items[i];
+        gsp_digest_add_text(digest, shape->kernel);
+        gsp_digest_add(digest, shape->extents, sizeof shape->extents);
+        gsp_digest_add_number(digest, 2 * shape->shared_bytes + shape->cooperative);
+    }
+}

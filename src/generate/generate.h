@@ -33,6 +33,8 @@ typedef struct gsp_source {
 bool gsp_generate(const gsp_origin *origin, const gsp_target *target, const gsp_value *config,
                   const void *config_struct, gsp_source *source, gpuspec_error **err);
 void gsp_source_destroy(gsp_source *source);
+/* Adds its text, flags and launch shapes. */
+void gsp_source_add_to_digest(const gsp_source *source, gsp_digest *digest);
 
 /* Stands between a template and its tune() calls, to learn or to test a space. */
 typedef struct gsp_explorer {

@@ -74,6 +74,16 @@ gsp_language gsp_language_of(const char *name) {
     return gsp_has_ending(name, ".ptx") || gsp_has_ending(name, ".ptx.tpl") ? GSP_PTX : GSP_CUDA_C;
 }
 
+static const char *join_launch(gsp_arena *arena, const gpuspec_program_options *options) {
+    const char *parts[] = {options->block, options->tile, options->grid, options->shared};
+    gsp_buffer text = {0};
+    for (size_t i = 0; i < GSP_COUNT(parts); i++)
+        gsp_buffer_printf(&text, "%s;", parts[i] ? parts[i] : "");
+    if (text.size == GSP_COUNT(parts))
+        gsp_buffer_truncate(&text, 0);
+    return gsp_arena_take(arena, &text);
+}
+
 bool gsp_origin_init(gsp_origin *origin, const gpuspec_program_options *options, gsp_limits limits,
                      gpuspec_error **err) {
     *origin = (gsp_origin){.limits = limits};
@@ -94,6 +104,7 @@ bool gsp_origin_init(gsp_origin *origin, const gpuspec_program_options *options,
                             &own->tile, &own->grid, &own->shared};
     for (size_t i = 0; i < GSP_COUNT(texts); i++)
         *texts[i] = gsp_arena_text(arena, *texts[i]);
+    origin->launch = join_launch(arena, own);
     return gsp_arena_ok(arena, err) && read_source(arena, own, err) &&
            copy_headers(arena, &own->headers, err) &&
            (!own->fields || gsp_fields_check(own->fields, err)) &&
@@ -105,4 +116,13 @@ void gsp_origin_destroy(gsp_origin *origin) {
         if (origin->inputs[i].origin)
             gsp_origin_destroy(origin->inputs[i].origin);
     gsp_arena_free(&origin->arena);
+}
+
+bool gsp_origin_takes_defines(const gsp_origin *main) {
+    for (size_t i = 0; i <= main->input_count; i++) {
+        const gsp_origin *unit = gsp_origin_unit(main, i);
+        if (unit && gsp_origin_is_plain(unit) && unit->language == GSP_CUDA_C)
+            return true;
+    }
+    return false;
 }

@@ -29,6 +29,7 @@ typedef struct gsp_origin {
     /* A deep copy, with `source` and `name` resolved. The directory of `path` leads
      * `include_dirs`, all of which are absolute. */
     gpuspec_program_options options;
+    const char *launch; /* the expressions for the launch shape, joined; "" if there are none */
     gsp_language language;
     gsp_limits limits;
     gsp_input *inputs;
@@ -43,6 +44,18 @@ void gsp_origin_destroy(gsp_origin *origin);
 static inline bool gsp_origin_is_plain(const gsp_origin *origin) {
     return !origin->options.generator && !origin->options.is_template;
 }
+
+static inline bool gsp_origin_is_template(const gsp_origin *origin) {
+    return !origin->options.generator && origin->options.is_template;
+}
+
+/* The main unit is number 0. NULL for compiled code. */
+static inline const gsp_origin *gsp_origin_unit(const gsp_origin *main, size_t number) {
+    return number ? main->inputs[number - 1].origin : main;
+}
+
+/* Whether any of the units gets its config as #define lines. */
+bool gsp_origin_takes_defines(const gsp_origin *main);
 
 /* inputs.c: reads what `given->link` lists. */
 bool gsp_origin_read_inputs(gsp_origin *origin, const gpuspec_program_options *given,

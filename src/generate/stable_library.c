@@ -79,6 +79,22 @@ static int guard_shift(lua_State *lua) {
     return call_original(lua);
 }
 
+/* Lua would keep 14 digits of a float. */
+static int guard_concat(lua_State *lua) {
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    lua_Integer last = luaL_opt(lua, luaL_checkinteger, 4, luaL_len(lua, 1));
+    for (lua_Integer i = luaL_optinteger(lua, 3, 1); i <= last && i < LUA_MAXINTEGER; i++) {
+        int type = lua_geti(lua, 1, i);
+        if (type == LUA_TNUMBER && !lua_isinteger(lua, -1))
+            return luaL_error(lua, "cannot join the float %s: use lit(value, \"f32\")",
+                              lua_tostring(lua, -1));
+        lua_pop(lua, 1);
+        if (type == LUA_TNIL)
+            break;
+    }
+    return call_original(lua);
+}
+
 /* Booleans, then numbers, then strings. */
 static bool key_precedes(lua_State *lua, int a, int b) {
     int a_type = lua_type(lua, a), b_type = lua_type(lua, b);
@@ -278,6 +294,7 @@ static const struct change {
     {LUA_STRLIBNAME, "dump", NULL},
     {LUA_STRLIBNAME, "format", guard_format},
     {LUA_STRLIBNAME, "rep", guard_rep},
+    {LUA_TABLIBNAME, "concat", guard_concat},
     {LUA_TABLIBNAME, "insert", guard_shift},
     {LUA_TABLIBNAME, "move", guard_move},
     {LUA_TABLIBNAME, "remove", guard_shift},

@@ -51,12 +51,13 @@ static json_t *variant_to_json(const gsp_bundled *variant, size_t first_part) {
     json_t *shapes = json_array();
     for (size_t i = 0; i < variant->shapes.count; i++)
         shapes = appended(shapes, shape_to_json(&variant->shapes.items[i]));
-    return json_pack("{s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I}", "size",
-                     gsp_size_to_json(&variant->size), "name", variant->name, "source",
-                     variant->source.text, "arch", variant->arch, "config",
-                     gsp_json_from_value(&variant->config), "resolved",
-                     gsp_json_from_value(&variant->shapes.resolved), "shapes", shapes, "ptx",
-                     (json_int_t)first_part, "cubin", (json_int_t)first_part + 1);
+    return json_pack(
+        "{s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I, s:s*, s:s*}", "size",
+        gsp_size_to_json(&variant->size), "name", variant->name, "source", variant->source.text,
+        "arch", variant->arch, "config", gsp_json_from_value(&variant->config), "resolved",
+        gsp_json_from_typed_value(&variant->shapes.resolved), "shapes", shapes, "ptx",
+        (json_int_t)first_part, "cubin", (json_int_t)first_part + 1, "launch", variant->launch,
+        "defines", *variant->defines.text ? variant->defines.text : NULL);
 }
 
 bool gsp_bundle_write(const gsp_bundled *variants, size_t count, gsp_buffer *bytes,
@@ -116,16 +117,19 @@ static bool part_at(const gsp_buffer *parts, json_int_t index, gsp_part *part) {
 
 static bool variant_from_json(gsp_arena *arena, json_t *json, const gsp_buffer *parts,
                               gsp_bundled *variant) {
-    const char *name, *source, *arch;
+    const char *name, *source, *arch, *launch = NULL, *defines = "";
     json_t *config, *resolved, *list;
     json_int_t ptx, cubin;
-    if (json_unpack(json, "{s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I}", "name", &name, "source",
-                    &source, "arch", &arch, "config", &config, "resolved", &resolved, "shapes",
-                    &list, "ptx", &ptx, "cubin", &cubin) != 0)
+    if (json_unpack(json, "{s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I, s?s, s?s}", "name", &name,
+                    "source", &source, "arch", &arch, "config", &config, "resolved", &resolved,
+                    "shapes", &list, "ptx", &ptx, "cubin", &cubin, "launch", &launch, "defines",
+                    &defines) != 0)
         return false;
     variant->name = gsp_arena_text(arena, name);
     variant->arch = gsp_arena_text(arena, arch);
     snprintf(variant->source.text, sizeof variant->source.text, "%s", source);
+    snprintf(variant->defines.text, sizeof variant->defines.text, "%s", defines);
+    variant->launch = gsp_arena_text(arena, launch);
     gsp_shape *shapes = gsp_arena_alloc(arena, json_array_size(list), sizeof *shapes);
     variant->shapes = (gsp_shapes){.items = shapes, .count = json_array_size(list)};
     for (size_t i = 0; i < variant->shapes.count; i++)
@@ -145,8 +149,11 @@ static bool read_index(gsp_bundle *bundle, const gsp_buffer *parts, gpuspec_erro
     gsp_bundled *variants =
         gsp_arena_alloc(&bundle->arena, json_array_size(list), sizeof *variants);
     bool read = variants && json_is_array(list);
-    for (size_t i = 0; read && i < json_array_size(list); i++)
+    for (size_t i = 0; read && i < json_array_size(list); i++) {
         read = variant_from_json(&bundle->arena, json_array_get(list, i), parts, &variants[i]);
+        if (variants[i].size.ndim)
+            gsp_buffer_append(&bundle->tuned_sizes, &variants[i].size, sizeof(gpuspec_size));
+    }
     if (!read && text)
         gsp_json_had_memory(err);
     bundle->variants = variants;
@@ -162,11 +169,12 @@ bool gsp_bundle_read(gsp_bundle *bundle, gpuspec_error **err) {
         gsp_pack_read(&bundle_format, bundle->bytes.data, bundle->bytes.size, &parts, err);
     bool read = unpacked && read_index(bundle, &parts, err);
     gsp_buffer_free(&parts);
-    return gsp_arena_ok(&bundle->arena, err) &&
+    return gsp_arena_ok(&bundle->arena, err) && gsp_buffer_ok(&bundle->tuned_sizes, err) &&
            (read || gsp_fail(err, GPUSPEC_ERROR_FILE, "the bundle's index is damaged"));
 }
 
 void gsp_bundle_destroy(gsp_bundle *bundle) {
     gsp_buffer_free(&bundle->bytes);
+    gsp_buffer_free(&bundle->tuned_sizes);
     gsp_arena_free(&bundle->arena);
 }

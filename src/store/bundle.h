@@ -12,7 +12,9 @@ typedef struct gsp_bundled {
     gsp_digest_hex source;
     const char *arch;
     gsp_value config;
-    gpuspec_size size; /* that it was tuned for, if any */
+    gpuspec_size size;      /* that it was tuned for, if any */
+    const char *launch;     /* NULL, or the expressions that it was tuned under */
+    gsp_digest_hex defines; /* empty, or a digest of what plain sources got of the config */
     gsp_shapes shapes;
     gsp_part ptx, cubin;
 } gsp_bundled;
@@ -20,6 +22,7 @@ typedef struct gsp_bundled {
 typedef struct gsp_bundle {
     const gsp_bundled *variants;
     size_t count;
+    gsp_buffer tuned_sizes; /* of gpuspec_size */
     gsp_buffer bytes;
     gsp_arena arena;
 } gsp_bundle;

@@ -54,10 +54,10 @@ const char *gsp_result_stem(gsp_arena *arena, const char *directory, const gsp_r
 #define TIMED_FORM "{s:o, s:F, s:F}"
 #define RESULT_FORM                                                                                \
     "{s:i, s:s, s:s, s:s, s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:s, s:{s:s, s:b, s:b, s:F, "    \
-    "s:I}}"
+    "s:I}, s?s}"
 
 static json_t *timed_to_json(const gsp_timed_values *timed) {
-    return json_pack("{s:o, s:f, s:f}", "values", gsp_json_from_value(&timed->values),
+    return json_pack("{s:o, s:f, s:f}", "values", gsp_json_from_typed_value(&timed->values),
                      "milliseconds", timed->milliseconds, "spread", timed->spread);
 }
 
@@ -65,13 +65,14 @@ static json_t *to_json(const gsp_result *it) {
     json_t *search = json_pack("{s:s, s:b, s:b, s:f, s:I}", "key", it->search, "finished",
                                it->finished, "complete", it->complete, "seconds",
                                it->budget_seconds, "tries", (json_int_t)it->budget_tries);
-    return json_pack("{s:i, s:s, s:s, s:s, s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:s, s:o}",
+    return json_pack("{s:i, s:s, s:s, s:s, s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:s, s:o, s:s}",
                      "format", GSP_RESULT_FORMAT, "program", it->program, "device", it->device,
                      "arch", it->arch, "kernel", it->kernel, "asked_as", it->kernel_as_asked,
                      "only_kernel", it->only_kernel, "size", gsp_size_to_json(&it->size), "best",
                      timed_to_json(&it->best), "default", timed_to_json(&it->baseline), "options",
                      gsp_json_from_value(&it->options), "implied",
-                     gsp_json_from_value(&it->implied), "content", it->content, "search", search);
+                     gsp_json_from_value(&it->implied), "content", it->content, "search", search,
+                     "launch", it->launch);
 }
 
 bool gsp_result_write(const char *stem, const gsp_result *result, gpuspec_error **err) {
@@ -99,15 +100,17 @@ static bool from_json(gsp_arena *arena, json_t *json, gsp_result *it) {
     int format, only_kernel, finished, complete;
     json_int_t tries;
     json_t *size, *best, *baseline, *options, *implied;
+    it->launch = "";
     if (json_unpack(json, RESULT_FORM, "format", &format, "program", &it->program, "device",
                     &it->device, "arch", &it->arch, "kernel", &it->kernel, "asked_as",
                     &it->kernel_as_asked, "only_kernel", &only_kernel, "size", &size, "best", &best,
                     "default", &baseline, "options", &options, "implied", &implied, "content",
                     &it->content, "search", "key", &it->search, "finished", &finished, "complete",
-                    &complete, "seconds", &it->budget_seconds, "tries", &tries) != 0)
+                    &complete, "seconds", &it->budget_seconds, "tries", &tries, "launch",
+                    &it->launch) != 0)
         return false;
-    const char **texts[] = {&it->program,         &it->device,  &it->arch,  &it->kernel,
-                            &it->kernel_as_asked, &it->content, &it->search};
+    const char **texts[] = {&it->program,         &it->device,  &it->arch,   &it->kernel,
+                            &it->kernel_as_asked, &it->content, &it->search, &it->launch};
     for (size_t i = 0; i < GSP_COUNT(texts); i++)
         *texts[i] = gsp_arena_text(arena, *texts[i]);
     it->only_kernel = only_kernel;

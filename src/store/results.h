@@ -22,8 +22,9 @@ typedef struct gsp_result {
     const char *program, *device, *arch; /* "cpu" is the emulator's arch */
     const char *kernel, *kernel_as_asked;
     bool only_kernel;
-    gsp_value options; /* the config without the tunables */
-    gsp_value implied; /* with them, and with the template's defaults */
+    const char *launch; /* as in gsp_origin */
+    gsp_value options;  /* the config without the tunables */
+    gsp_value implied;  /* with them, and with the template's defaults */
     gpuspec_size size;
     gsp_timed_values best, baseline;
     const char *content; /* a digest of the best config's text, with all that it reads */

@@ -83,10 +83,11 @@ json_t *gsp_trial_to_json(const gsp_trial *trial) {
     json_t *samples = json_array();
     for (size_t i = 0; i < it->timing.count; i++)
         json_array_append_new(samples, json_real(it->timing.samples[i]));
-    return json_pack(
-        "{s:o, s:s, s:o, s:s, s:f, s:s}", "values", gsp_json_from_value(&trial->values.record),
-        "verdict", gpuspec_verdict_name(it->verdict), "milliseconds", samples, "message",
-        it->message, "compile_seconds", it->compile_seconds, "content", trial->content);
+    return json_pack("{s:o, s:s, s:o, s:s, s:f, s:s}", "values",
+                     gsp_json_from_typed_value(&trial->values.record), "verdict",
+                     gpuspec_verdict_name(it->verdict), "milliseconds", samples, "message",
+                     it->message, "compile_seconds", it->compile_seconds, "content",
+                     trial->content);
 }
 
 bool gsp_trial_from_json(gsp_arena *arena, json_t *json, gsp_trial *trial) {

@@ -24,6 +24,7 @@ bool gsp_result_begin(gsp_session *session, gpuspec_error **err) {
                      .device = tuning->device,
                      .arch = gsp_result_arch(&session->order),
                      .kernel_as_asked = session->options.kernel ? session->options.kernel : "",
+                     .launch = session->program->origin.launch,
                      .options = session->space.fixed,
                      .size = tuning->size,
                      .search = gsp_arena_text(arena, gsp_digest_to_hex(&digest).text),
@@ -89,7 +90,7 @@ bool gsp_result_recall(gsp_session *session, gpuspec_error **err) {
     gsp_result stored;
     gpuspec_error *problem = NULL;
     bool serves =
-        !session->options.afresh && read_finished(session, &stored, &problem) &&
+        read_finished(session, &stored, &problem) && !session->options.afresh &&
         gsp_equal(stored.search, session->result.search) &&
         (stored.complete || (covers(stored.budget_seconds, session->options.seconds) &&
                              covers((double)stored.budget_tries, (double)session->options.tries)));

@@ -94,9 +94,9 @@ static bool run_templates(gsp_space *space, gsp_arena *arena, const gsp_value *c
                           gsp_value *resolved, gpuspec_error **err) {
     *resolved = (gsp_value){0};
     for (size_t i = 0; i <= space->origin->input_count; i++) {
-        const gsp_origin *origin = i ? space->origin->inputs[i - 1].origin : space->origin;
+        const gsp_origin *origin = gsp_origin_unit(space->origin, i);
         gsp_value own;
-        if (!origin || !origin->options.is_template || origin->options.generator)
+        if (!origin || !gsp_origin_is_template(origin))
             continue;
         gpuspec_error *error = NULL;
         if (!gsp_explore(origin, space->target, config, &space->explorer, arena, &own, &error)) {

@@ -100,7 +100,7 @@ bool gsp_team_exchange(gsp_session *session, gpuspec_error **err) {
              !*err && member->unanswered < member->wanted && gsp_next_values(session, &values, err);
              member->unanswered++)
             send_json(session, rank,
-                      json_pack("{s:o, s:o}", "values", gsp_json_from_value(&values), "best",
+                      json_pack("{s:o, s:o}", "values", gsp_json_from_typed_value(&values), "best",
                                 best ? json_real(best->timing.median) : json_null()));
     }
     return gsp_buffer_ok(&session->inbox, err) && !*err;
@@ -117,10 +117,10 @@ void gsp_team_part(gsp_session *session) {
     if (gsp_is_member(session))
         send_json(session, 0, json_pack("{s:b}", "leaves", true));
     for (int rank = 1; !gsp_is_member(session) && rank < session->options.team->size; rank++)
-        send_json(
-            session, rank,
-            json_pack("{s:o}", "ends",
-                      session->has_winner ? gsp_json_from_value(&session->winner) : json_null()));
+        send_json(session, rank,
+                  json_pack("{s:o}", "ends",
+                            session->has_winner ? gsp_json_from_typed_value(&session->winner)
+                                                : json_null()));
     session->has_ended |= !gsp_is_member(session);
     for (hear_all(session, NULL); is_anyone_left(session); hear_all(session, NULL))
         poll(NULL, 0, NAP_MILLISECONDS);

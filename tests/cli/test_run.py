@@ -46,6 +46,25 @@ class Arguments(ScaleCase):
         self.refused("table", *command)
         self.refused("tabel", *command, "var:tabel:table.npy")
         self.refused("12.*400|400.*12", *command, "var:ns::table:x.npy")
+        self.save("double.npy", numpy.array([1.0]))
+        self.refused(
+            "holds f64, but the variable table is of f32", *command, "var:table:double.npy"
+        )
+
+    def test_one_file_by_two_names_is_refused(self):
+        (self.root / "link.npy").symlink_to("y.npy")
+        for other in "./y.npy", "link.npy":
+            outputs = "out:y.npy:i64:3", f"out:{other}:f64:2"
+            self.refused("two arguments write", *self.command("numbers", *outputs), status=2)
+
+    def test_output_to_stdout_adds_to_the_file_behind_it(self):
+        log = self.write("log", "earlier\n")
+        with log.open("ab") as stream:
+            command = self.command("put<short, 7>", "out:/dev/stdout:i16:1")
+            process = self.start(*command, stdout=stream)
+            process.communicate()
+        self.assertEqual(process.returncode, 0)
+        self.assertRegex(log.read_bytes(), b"^earlier\n.NUMPY")
 
     def test_template_kernel_and_outputs_start_as_zeros(self):
         self.gpuspec(*self.command("put<short, 7>", "out:y.npy:i16:2x2"))

@@ -42,6 +42,18 @@ class Tune(UserCase):
         files = self.root.glob("data/gpuspec/*/*.trials")
         return [line for file in files for line in file.read_text().splitlines() if line]
 
+    def test_winner_serves_only_the_launch_shape_that_it_was_checked_in(self):
+        default = "#ifndef BLOCK\n#define BLOCK 256\n#endif\n"
+        self.write(
+            "k.cu",
+            default + "__global__ void k(int *y) { y[blockIdx.x * BLOCK + threadIdx.x] = 1; }",
+        )
+        launch = "k.cu", "--size", "1024", "out:y.npy:i32:1024"
+        self.gpuspec("tune", *launch, "--block", "BLOCK", "--try", "BLOCK=64,128")
+        for block in "BLOCK", "256":
+            self.gpuspec("run", *launch, "--block", block)
+            self.assert_holds("y.npy", numpy.ones(1024, "i4"))
+
     def start_endless(self, **options):
         process = self.start("tune", *LAUNCH, *ARGUMENTS, *ENDLESS, **options)
         self.addCleanup(process.kill)

@@ -111,3 +111,65 @@ TEST_BOTH(a_copy_that_depends_on_its_place_is_right_or_refused) {
     else
         ASSERT_ERROR(err, GPUSPEC_ERROR_COMPILE, "first/b.h has an #include of a macro");
 }
+
+TEST_BOTH(the_current_directory_is_not_searched) {
+    test_write_file("a.h", "#error");
+    test_write_file("b.h", "#error");
+    test_write_file("cuda_fp16.h", "#error");
+    test_write_file("source/a.h", "#define A 1");
+    test_write_file("first/b.h", "#define B 20");
+    const gpuspec_header headers[] = {{"m.h", "#include \"b.h\"\n#include \"cuda_fp16.h\""},
+                                      {NULL, NULL}};
+    ck_assert_int_eq(value_of("#include \"a.h\"\n#include \"m.h\"\n" STORES("A + B"), headers), 21);
+    ptx_of(PROGRAM(.source = "#include \"b.h\""), NULL);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_COMPILE, with_nvrtc ? "open source file" : "No such file");
+}
+
+TEST_BOTH(dots_and_standard_names_lead_where_they_do_for_nvcc) {
+    test_write_file("source/b.h", "#error");
+    test_write_file("source/only.h", "");
+    test_write_file("source/own.h", "#define OWN 4000");
+    test_write_file("first/float.h", "#include <own_name.h>");
+    test_write_file("first/own_name.h", "#include \"own.h\"");
+    const gpuspec_header headers[] = {{"b.h", "#define B 1"},
+                                      {"c.h", "#define C 20"},
+                                      {"sub/a.h", "#include \"../c.h\""},
+                                      {NULL, NULL}};
+    ck_assert_int_eq(value_of("#include \"./b.h\"\n#include \"sub/a.h\"\n#include \"float.h\"\n"
+                              "#if __has_include(<only.h>)\n#error\n#endif\n" STORES("B + C + OWN"),
+                              headers),
+                     4021);
+}
+
+TEST_BOTH(a_header_with_a_name_like_the_toolkits_sees_the_config) {
+    test_write_file("first/cuda_utils.h",
+                    "#ifndef GAIN\n#define GAIN 1\n#endif\nconstexpr int gain = GAIN;");
+    gpuspec_program *program =
+        program_of("#include <cuda_fp16.h>\n#include <cuda_utils.h>\n" STORES("gain + T"), NULL);
+    ck_assert_int_eq(result_of(kernel_of(program, "k", "{\"GAIN\": 5, \"T\": 10}")), 15);
+}
+
+TEST_BOTH(the_key_knows_which_directory_is_the_sources) {
+    static const char source[] = "#include \"v.h\"\n" STORES("V");
+    test_write_file("a/v.h", "#define V 1");
+    test_write_file("b/v.h", "#define V 2");
+    test_write_file("b/k.cu", source);
+    test_write_file("c/k.cu", source);
+    gpuspec_program *beside = PROGRAM(.path = "b/k.cu", .name = "k.cu",
+                                      .include_dirs = (const char *[]){"a", NULL}),
+                    *apart = PROGRAM(.path = "c/k.cu", .name = "k.cu",
+                                     .include_dirs = (const char *[]){"a", "b", NULL});
+    ck_assert_int_eq(result_of(kernel_of(beside, "k", NULL)), 2);
+    ck_assert_int_eq(result_of(kernel_of(apart, "k", NULL)), 1);
+}
+
+TEST_BOTH(a_header_that_a_macro_names_is_never_stale) {
+    static const char asks[] =
+        "#define H \"new.h\"\n#if __has_include(H)\n" STORES("2") "#else\n" STORES("1") "#endif",
+                      reads[] = "#define H \"v.h\"\n/* a comment */ #include H\n" STORES("V");
+    test_write_file("source/v.h", "#define V 1");
+    ck_assert_int_eq(value_of(asks, NULL) + value_of(reads, NULL), 2);
+    test_write_file("source/new.h", "");
+    test_write_file("source/v.h", "#define V 20");
+    ck_assert_int_eq(value_of(asks, NULL) + value_of(reads, NULL), 22);
+}

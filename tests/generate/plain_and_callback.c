@@ -19,6 +19,37 @@ TEST_EACH(plain_source_gets_defines, definitions) {
                      definitions[row].defines);
 }
 
+struct integers {
+    uint32_t multiplier;
+    int64_t stride;
+    uint8_t small;
+};
+
+TEST(integers_keep_their_types_in_a_plain_source) {
+    static const gpuspec_field fields[] = {GPUSPEC_FIELD(struct integers, multiplier),
+                                           GPUSPEC_FIELD(struct integers, stride),
+                                           GPUSPEC_FIELD(struct integers, small), GPUSPEC_END};
+    static const char *const texts[][2] = {{"a", "1ULL"},
+                                           {"b", "4294967296u"},
+                                           {"c", "0x80000000"},
+                                           {"d", "2147483648"},
+                                           {"e", "-1l"}};
+    gpuspec_config *config = gpuspec_config_new(&err);
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
+        gpuspec_config_set_text(config, texts[i][0], texts[i][1], &err);
+    char *text =
+        gpuspec_program_output(PROGRAM(.source = "", .fields = fields),
+                               GPUSPEC_VARIANT(.config = &(struct integers){2654435761U, 100000, 7},
+                                               .values = config, .arch = "sm_80"),
+                               GPUSPEC_SOURCE, NULL, &err);
+    ck_assert_str_eq(text, "#define a 1ULL\n#define b 4294967296ULL\n#define c 2147483648U\n"
+                           "#define d 2147483648LL\n#define e (-1LL)\n"
+                           "#define multiplier 2654435761U\n#define small 7\n"
+                           "#define stride 100000LL\n");
+    free(text);
+    gpuspec_config_free(config);
+}
+
 TEST(plain_source_is_not_a_template) {
     ck_assert_str_eq(render(PROGRAM(.source = "$ x ${y}"), NULL), "$ x ${y}\n");
     ck_assert_str_eq(render(PROGRAM(.source = "${1 + 1}", .is_template = true), NULL), "2\n");
@@ -59,6 +90,10 @@ TEST(callback_goes_through_the_same_pipeline) {
     ck_assert_uint_eq(count(GPUSPEC_COMPILES), 1);
     kernel_of(program, "k", NULL);
     ASSERT_ERROR(err, GPUSPEC_ERROR_CONFIG, "the config has no slope");
+    gpuspec_kernel_get_variant(
+        program,
+        GPUSPEC_VARIANT(.config = &(struct line){2}, .values = config_of("{\"slope\": 9}")), &err);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_CONFIG, "slope has one value in the generator's struct");
 }
 
 TEST(a_program_needs_one_readable_source) {

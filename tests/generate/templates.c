@@ -18,6 +18,7 @@ static const struct {
      "{\"clamp\": 0, \"n\": 4.0, \"w\": 2}", "false 4 2.0\n"},
     {"${option('a', nil) == nil} ${option('b.c')} ${option('s', 'x', {'x', 'y'})}",
      "{\"b\": {\"c\": 1}, \"s\": \"y\"}", "true 1 y\n"},
+    {"$ if false then option('e.' .. side) end\nok", "{\"e\": {\"any\": 1}}", "ok\n"},
     {"${tune('a', {8, 4})} ${tune('b', {8, 4})}", "{\"b\": 2}", "8 2\n"},
     {"$ local t = {c = 1, a = 1, b = 1, d = 1}\n"
      "$ for k in next, t do t.c = nil for j in next, t, k do emit(k, j) end end\n"
@@ -70,6 +71,11 @@ static const struct {
     {"$ option('taps')", "{\"tap\": 1}", GPUSPEC_ERROR_CONFIG, "must set taps; it has tap"},
     {"$ option('clamp', false)", "{\"clmap\": 1}", GPUSPEC_ERROR_CONFIG,
      "has no option clmap; did you mean clamp?"},
+    {"$ option('edge.left', 0)", "{\"edge\": {\"lfet\": 1}}", GPUSPEC_ERROR_CONFIG,
+     "has no option edge.lfet; did you mean edge.left?"},
+    {"$ option('edge.left', 0)", "{\"edge\": 1}", GPUSPEC_ERROR_CONFIG, "has no option edge"},
+    {"${table.concat(option('t'))}", "{\"t\": [1, 0.1]}", GPUSPEC_ERROR_TEMPLATE,
+     "cannot join the float 0.1"},
     {"$ option('n', 1)", "{\"n\": 2.5}", GPUSPEC_ERROR_CONFIG, "n is 2.5, but must be an integer"},
     {"$ option('b', true)", "{\"b\": 2}", GPUSPEC_ERROR_CONFIG, "b is 2, but must be a bool"},
     {"$ option('w', 0.5)", "{\"w\": 9007199254740993}", GPUSPEC_ERROR_CONFIG, "must be a float"},
@@ -96,6 +102,23 @@ static const struct {
 TEST_EACH(template_error_names_line_and_cause, failures) {
     render(TEMPLATE(failures[row].template), failures[row].config);
     ASSERT_ERROR(err, failures[row].code, failures[row].message);
+}
+
+TEST(a_string_option_keeps_its_spelling_or_is_refused) {
+    static const char *const spellings[] = {"-44", "\"007\"", "007", "0x10", "+44", "4u"};
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
+        gpuspec_config *config = gpuspec_config_new(&err);
+        gpuspec_config_set_text(config, "id", spellings[i], &err);
+        char *text = gpuspec_program_output(TEMPLATE("${option('id', '')}"),
+                                            GPUSPEC_VARIANT(.values = config, .arch = "sm_80"),
+                                            GPUSPEC_SOURCE, NULL, &err);
+        if (i < 2)
+            ck_assert_str_eq(text, i ? "007\n" : "-44\n");
+        else
+            ASSERT_ERROR(err, GPUSPEC_ERROR_CONFIG, "id must be a string");
+        free(text);
+        gpuspec_config_free(config);
+    }
 }
 
 TEST(templates_have_no_way_out) {

@@ -65,3 +65,10 @@ class Headers(InstalledCase):
         text += "bool b = GPUSPEC_LAUNCH(nullptr, GPUSPEC_OVER(1), nullptr, std::string());\n"
         said = self.execute("g++", "-fsyntax-only", self.write("bad.cpp", text), status=1)
         self.assertIn("a kernel argument is copied as bytes", said)
+
+    def test_pointer_is_not_taken_for_an_array(self):
+        text = "#include <gpuspec.h>\nstruct s { int n; float *taps; };\n"
+        text += "gpuspec_field field = GPUSPEC_ARRAY(struct s, taps, n);\n"
+        for name in "bad.c", "bad.cpp":
+            said = self.execute("gcc", "-fsyntax-only", self.write(name, text), status=1)
+            self.assertIn("a pointer takes GPUSPEC_POINTER", said)

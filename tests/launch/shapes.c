@@ -25,7 +25,7 @@ TEST(grid_follows_from_size_and_tile) {
                    *fixed = kernel_of(program, "fixed", NULL);
     ck_assert_str_eq(shape_of(tiled, GPUSPEC_OVER(201, 20, 2)), "3 2 2 / 64 2 1 / 32");
     ck_assert_str_eq(shape_of(tiled, GPUSPEC_LAUNCH_OPTIONS(.size = GPUSPEC_SIZE(33), .block = {16},
-                                                            .shared_bytes = 8)),
+                                                            .tile = {16}, .shared_bytes = 8)),
                      "3 1 1 / 16 1 1 / 8");
     ck_assert_str_eq(shape_of(tiled, GPUSPEC_LAUNCH_OPTIONS(.grid = {1, 4})),
                      "1 4 1 / 64 2 1 / 32");
@@ -38,6 +38,36 @@ TEST(grid_follows_from_size_and_tile) {
               info.occupancy <= 1);
     ck_assert(info.parameter_count == 1 && info.block[1] == 2 && info.tile[0] == 100 &&
               info.shared_bytes == 32);
+}
+
+TEST(another_block_never_drops_a_tile_in_silence) {
+    static const char source[] = "$ launch{block = 64, tile = option('tile')}\n" REPORTS("k");
+    const gpuspec_launch_options *same = GPUSPEC_LAUNCH_OPTIONS(.size = GPUSPEC_SIZE(100),
+                                                                .block = {64}),
+                                 *other = GPUSPEC_LAUNCH_OPTIONS(.size = GPUSPEC_SIZE(100),
+                                                                 .block = {32});
+    gpuspec_kernel *by_row = kernel_of(TEMPLATE(source), "k", "{\"tile\": 1}");
+    ck_assert_str_eq(shape_of(kernel_of(TEMPLATE(source), "k", "{\"tile\": 64}"), other),
+                     "4 1 1 / 32 1 1 / 0");
+    ck_assert_str_eq(shape_of(by_row, same), "100 1 1 / 64 1 1 / 0");
+    GPUSPEC_LAUNCH(by_row, other, &err, NULL);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "another block needs a tile");
+    kernel_of(PROGRAM(.source = source, .is_template = true, .block = "32"), "k", "{\"tile\": 1}");
+    ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "another block needs a tile");
+}
+
+TEST(slips_do_not_fall_back_on_the_default_shape) {
+    kernel_of(TEMPLATE("$ launch{kernel = 'fil', block = 64}\n" REPORTS("fill")), NULL, NULL);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_TEMPLATE, "for fil, which is no kernel, and none for fill");
+    kernel_of(PROGRAM(.source = REPORTS("k")), NULL, "{\"block_size_x\": 64.0}");
+    ASSERT_ERROR(err, GPUSPEC_ERROR_CONFIG, "block_size_x sets the block");
+    gpuspec_kernel *beside_a_template =
+        kernel_of(TEMPLATE("$ launch{kernel = 'fill2', block = 64}\n"
+                           "template <int N> __global__ void fill2() {}\n" REPORTS("fill")),
+                  "fill", NULL);
+    ck_assert_str_eq(shape_of(beside_a_template, GPUSPEC_OVER(1)), "1 1 1 / 256 1 1 / 0");
+    GPUSPEC_LAUNCH(beside_a_template, GPUSPEC_OVER(32, 16, 8, 2), &err, NULL);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "one to three extents");
 }
 
 TEST(plain_source_takes_its_shape_from_expressions_or_defaults) {

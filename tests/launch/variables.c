@@ -42,3 +42,31 @@ TEST(a_set_variable_reaches_variants_old_and_new) {
     gpuspec_program_free(program);
     ck_assert_str_eq(logged, "unsett was set, but no variant of source.cu had such a variable\n");
 }
+
+TEST(setting_the_start_of_a_variable_leaves_the_rest) {
+    gpuspec_program *program =
+        PROGRAM(.source = "namespace ns { __device__ int s[N]; }\n" STORES("ns::s[1] += ns::s[0]"));
+    gpuspec_program_set_variable(program, "s", (int[]){10, 0, 0}, 3 * sizeof(int), &err);
+    gpuspec_kernel *kernel = kernel_of(program, "k", "{\"N\": 3}");
+    ck_assert_int_eq(result_of(kernel), 10);
+    gpuspec_program_set_variable(program, "s", &(int){1}, sizeof(int), &err);
+    ck_assert_int_eq(result_of(kernel), 11);
+    ck_assert_int_eq(result_of(kernel_of(program, "k", "{\"N\": 2}")), 1);
+}
+
+TEST(a_variable_tells_its_type_where_the_source_is_plain_about_it) {
+    gpuspec_kernel *kernel = kernel_of(
+        PROGRAM(.source = "#include <stdint.h>\ntypedef float real;\n"
+                          "__device__ __constant__ double a[2] = {1}, b[2] = {1};\n"
+                          "__device__ uint16_t c;\n__device__ real d;\n__device__ float *e;\n"
+                          "#if 0\n__device__ int f;\n#else\n__device__ float f;\n#endif\n"
+                          "__device__ int get() { return c + d + !e + f; }\n" STORES(
+                              "a[*out] + b[*out] + get()")),
+        "k", NULL);
+    const gpuspec_type types[] = {GPUSPEC_F64,  GPUSPEC_VOID, GPUSPEC_U16,
+                                  GPUSPEC_VOID, GPUSPEC_VOID, GPUSPEC_VOID};
+    for (int i = 0; i < 6; i++)
+        ck_assert_int_eq(gpuspec_kernel_variable_type(kernel, (char[]){(char)('a' + i), 0}, &err),
+                         types[i]);
+    ASSERT_OK(err);
+}

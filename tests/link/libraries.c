@@ -116,3 +116,29 @@ TEST(call_into_our_library_is_inlined_by_lto) {
         free(cubin);
     }
 }
+
+static void save_optimised(const char *flag, const char *own_flags, const char *path) {
+    char unit[200];
+    size_t size;
+    snprintf(unit, sizeof unit, "$ flags{%s}\n__device__ float f(float x) { return x * x + 1; }",
+             own_flags);
+    test_write_file("f.cu.tpl", unit);
+    char *cubin = gpuspec_program_output(
+        PROGRAM(.source = "__device__ float f(float); __global__ void k(float *x) { *x = f(*x); }",
+                .flags = (const char *[]){flag, NULL}, .lto = true,
+                .link = (const gpuspec_unit[]){{.name = "f.cu.tpl"}, {0}}),
+        GPUSPEC_VARIANT(.arch = "sm_90"), GPUSPEC_CUBIN, &size, &err);
+    ASSERT_OK(err);
+    ck_assert(gsp_file_write(path, cubin, size, &err));
+    free(cubin);
+}
+
+TEST(lto_keeps_the_flags_for_floating_point) {
+    save_optimised(NULL, "", "usual");
+    save_optimised("--fmad=true", "", "fused");
+    save_optimised("--fmad false", "", "apart");
+    ck_assert_int_eq(shell("cmp -s usual fused && ! cmp -s usual apart"), 0);
+    ck_assert_str_eq(logged, "");
+    save_optimised(NULL, "'--use_fast_math'", "mixed");
+    ASSERT_CONTAINS(logged, "its units have different flags for floating point");
+}

@@ -126,6 +126,13 @@ TEST(name_that_no_unit_reads_is_refused) {
     ASSERT_ERROR(err, GPUSPEC_ERROR_CONFIG, "no option FACTRO; did you mean FACTOR?");
 }
 
+TEST(plain_unit_gets_a_name_that_only_a_flag_reads) {
+    test_write_file("f.cu", TIMES("FACTOR"));
+    gpuspec_program *program = PROGRAM(.source = CALLER, .link = UNITS({.name = "f.cu"}),
+                                       .flags = (const char *[]){"-DFACTOR=gain", NULL});
+    ck_assert_int_eq(result_of(kernel_of(program, "k", "{\"gain\": 3}")), 18);
+}
+
 TEST(plain_unit_gets_a_name_that_only_its_header_reads) {
     test_write_file("lib/factor.h", "constexpr int factor = FACTOR;\n");
     test_write_file("lib/f.cu", "#include \"factor.h\"\n" TIMES("factor"));

@@ -107,3 +107,50 @@ TEST(damaged_bundle_is_an_error_at_once) {
     ASSERT_ERROR(err, GPUSPEC_ERROR_FILE, "missing.bundle: No such file");
     gsp_buffer_free(&bytes);
 }
+
+static void use_bundle_of(gpuspec_program *program, const char *json) {
+    size_t size = 0;
+    gpuspec_bundle *bundle = gpuspec_bundle_new(&err);
+    gpuspec_bundle_add(bundle, program, GPUSPEC_VARIANT(.values = config_of(json)), &err);
+    void *bytes = gpuspec_bundle_bytes(bundle, &size, &err);
+    gpuspec_bundle_free(bundle);
+    renew_context(
+        GPUSPEC_CONTEXT(.bundle_data = bytes, .bundle_size = size, .nvcc = "/nowhere/nvcc"));
+    free(bytes);
+    ASSERT_OK(err);
+}
+
+static const struct {
+    const char *name, *source, *bundled, *asked;
+} other_types[] = {
+    {"k.cu", STORES("70 / (n * 4) * 4"), "{\"n\": 2}", "{\"n\": 2.0}"},
+    {"k.cu", STORES("(n - 3 < 0) * 32"), "{\"n\": 2}", "{\"n\": {\"$number\": \"2U\"}}"},
+    {"k.cu", STORES("(n < 0.1f) * 32"), "{\"n\": 0.1}", "{\"n\": {\"$number\": \"0.1f\"}}"},
+    {"k.cu.tpl", STORES("${option('n') and 1 or 32}"), "{\"n\": false}", "{\"n\": 0}"},
+};
+
+TEST_EACH(an_equal_number_that_gives_other_code_is_not_served, other_types) {
+    const gpuspec_program_options *options =
+        GPUSPEC_PROGRAM(.source = other_types[row].source, .name = other_types[row].name);
+    use_bundle_of(gpuspec_program_new(context(), options, &err), other_types[row].bundled);
+    gpuspec_program *program = gpuspec_program_new(context(), options, &err);
+    ck_assert_int_eq(result_of(kernel_of(program, "k", other_types[row].bundled)), 32);
+    kernel_of(program, "k", other_types[row].asked);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_TOOLKIT, "with numbers of other types");
+}
+
+TEST(twins_that_read_different_headers_are_not_bundled) {
+    static const char *const files[][2] = {{"a/k.cu", "#include \"v.h\"\n" STORES("V")},
+                                           {"b/k.cu", "#include \"v.h\"\n" STORES("V")},
+                                           {"a/v.h", "#define V 1"},
+                                           {"b/v.h", "#define V 2"}};
+    for (size_t i = 0; i < 4; i++)
+        test_write_file(files[i][0], files[i][1]);
+    gpuspec_bundle *bundle = gpuspec_bundle_new(&err);
+    for (size_t i = 0; i < 2; i++)
+        gpuspec_bundle_add(bundle, PROGRAM(.path = files[i][0]), GPUSPEC_VARIANT(.arch = "sm_80"),
+                           &err);
+    gpuspec_bundle_bytes(bundle, &(size_t){0}, &err);
+    gpuspec_bundle_free(bundle);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "have the same text but read different files");
+}

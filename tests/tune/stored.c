@@ -110,6 +110,28 @@ TEST(nearest_size_is_taken_from_files_and_from_a_bundle) {
     free(bytes);
 }
 
+TEST(a_size_that_was_tuned_gets_its_own_winner) {
+    gpuspec_program *program = picker_of("#define RIGHT(blocks) (blocks == 16 ? 2 : 3)");
+    tune_and_free(program, GPUSPEC_TUNE(.launch = GPUSPEC_OVER(4096)));
+    tune_and_free(program, GPUSPEC_TUNE(.launch = GPUSPEC_OVER(4099)));
+    ck_assert(is_right(
+        gpuspec_kernel_get_sized(program, NULL, NULL, &(gpuspec_size){1, {4096}}, &err), 16));
+    ck_assert(is_right(
+        gpuspec_kernel_get_sized(program, NULL, NULL, &(gpuspec_size){1, {4099}}, &err), 17));
+}
+
+TEST(a_retired_result_does_not_hide_a_fresh_one) {
+    tune_and_free(picker_of("#define RIGHT(blocks) 2"), GPUSPEC_TUNE(.launch = GPUSPEC_OVER(9000)));
+    tune_and_free(picker_of("#define RIGHT(blocks) 3"), GPUSPEC_TUNE());
+    ASSERT_CONTAINS(render_for_device(picker(), NULL), "// 3");
+}
+
+TEST(an_option_that_changes_no_text_need_not_be_given_again) {
+    tune_and_free(picker_of("#define RIGHT(blocks) 2"),
+                  GPUSPEC_TUNE(.values = config_of("{\"fixed\": 7}")));
+    ASSERT_CONTAINS(render_for_device(picker(), NULL), "// 2");
+}
+
 TEST(one_more_value_measures_only_that_one) {
     gpuspec_program *program = picker_of("#define RIGHT(blocks) 2");
     tune_and_free(program, GPUSPEC_TUNE());
@@ -156,6 +178,8 @@ TEST(damaged_result_is_replaced_and_a_later_format_is_kept) {
     tune_and_free(picker(), GPUSPEC_TUNE());
     ck_assert_int_eq(shell("sed -i 's/\"format\": 1/\"format\": 2/' tuning/*/*.json"), 0);
     tune_doubler(picker(), GPUSPEC_TUNE());
+    ASSERT_ERROR(err, GPUSPEC_ERROR_UNSUPPORTED, "has format 2");
+    tune_doubler(picker(), GPUSPEC_TUNE(.afresh = true));
     ASSERT_ERROR(err, GPUSPEC_ERROR_UNSUPPORTED, "has format 2");
 }
 

@@ -1,2 +1,5 @@
-// NVRTC has what device code can use of this header built in.
-#pragma once
+// NVRTC has assert built in, and sees NDEBUG only if a flag defines it.
+#ifdef NDEBUG
+#undef assert
+#define assert(...) ((void)0)
+#endif
