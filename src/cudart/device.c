@@ -120,7 +120,7 @@ GSP_RUNTIME_CALL(cudaInitDevice, (int device, unsigned device_flags, unsigned fl
 GSP_RUNTIME_CALL(cudaSetDeviceFlags, (unsigned flags), cuDevicePrimaryCtxSetFlags(0, flags))
 GSP_RUNTIME_CALL(cudaGetDeviceFlags, (unsigned *flags), cuCtxGetFlags(flags))
 GSP_RUNTIME_CALL(cudaDeviceSynchronize, (void), cuCtxSynchronize())
-GSP_RUNTIME_CALL(cudaDeviceReset, (void), cuDevicePrimaryCtxReset(0))
+GSP_RUNTIME_CALL(cudaDeviceReset, (void), gsp_runtime_reset())
 
 GSP_RUNTIME_CALL(cudaGetDeviceProperties, (struct cudaDeviceProp *description, int device),
     describe(description, device))

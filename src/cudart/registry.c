@@ -1,5 +1,6 @@
 /* What a program registers as it starts. A fat binary becomes a library at its first use, so one
  * with no PTX fails only the calls that need it. */
+#include "base/buffer.h"
 #include "base/demangle.h"
 #include "base/map.h"
 #include "cudart/generated.h"
@@ -132,6 +133,27 @@ static CUresult point_at_managed_variables(gsp_binary *binary) {
         index_by(&entry->managed_address, entry);
     }
     return CUDA_SUCCESS;
+}
+
+CUresult gsp_runtime_reset(void) {
+    CUresult result = cuDevicePrimaryCtxReset(0);
+    gsp_buffer moved = {0};
+    size_t position = 0;
+    pthread_mutex_lock(&lock);
+    for (symbol *entry; (entry = gsp_map_next(&symbols, &position));)
+        if (entry->managed_address)
+            gsp_buffer_append(&moved, &entry, sizeof(symbol *));
+    symbol **entries = (symbol **)moved.data;
+    for (size_t i = 0; i < GSP_BUFFER_COUNT(&moved, symbol *); i++) {
+        forget(&entries[i]->managed_address, entries[i]);
+        entries[i]->managed_address = NULL;
+    }
+    for (size_t i = 0; result == CUDA_SUCCESS && i < GSP_BUFFER_COUNT(&moved, symbol *); i++)
+        result = point_at_managed_variables(entries[i]->binary);
+    pthread_mutex_unlock(&lock);
+    result = moved.failed ? CUDA_ERROR_OUT_OF_MEMORY : result;
+    gsp_buffer_free(&moved);
+    return result;
 }
 
 char __cudaInitModule(gsp_binary *binary) {

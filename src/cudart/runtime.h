@@ -39,7 +39,9 @@ CUresult gsp_runtime_explain(CUresult result, const char *format, ...) GSP_PRINT
         return gsp_runtime_leave(entered == CUDA_SUCCESS ? (expression) : entered);                \
     }
 
-/* registry.c: these take the host's address for a kernel or variable, and load its code.
+/* registry.c: resets the device, and points the program at its new managed variables. */
+CUresult gsp_runtime_reset(void);
+/* These take the host's address for a kernel or variable, and load its code.
  * A cudaKernel_t passes for a kernel too. */
 CUresult gsp_runtime_find_kernel(const void *address, CUkernel *kernel);
 CUresult gsp_runtime_find_variable(const void *address, CUdeviceptr *start, size_t *size);

@@ -19,7 +19,7 @@ streams: 12
 hello from block 0
 launches: 12
 errors: 10
-reset and fault: 3
+reset and fault: 4
 """
 
 

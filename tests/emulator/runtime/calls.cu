@@ -209,6 +209,9 @@ static void reset_and_fault() {
     int value = 0;
     SUCCEEDS(cudaDeviceReset());
     EXPECT(cudaMemcpyFromSymbol(&value, counter, sizeof value) == cudaSuccess && value == 5);
+    shared_with_host = 21;
+    use_variables<0><<<1, 1>>>();
+    EXPECT(cudaDeviceSynchronize() == cudaSuccess && shared_with_host == 42);
     stop<<<1, 1>>>();
     cudaError_t fault = cudaDeviceSynchronize();
     EXPECT(fault != cudaSuccess && cudaGetLastError() == fault && cudaDeviceSynchronize() == fault);
