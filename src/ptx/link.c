@@ -11,6 +11,7 @@ typedef struct declaration {
     gsp_ptx_linkage linkage;
     bool is_visited;
     struct declaration *next_unread;
+    const struct declaration *rival; /* of an offer: another that is not weak either */
 } declaration;
 
 typedef struct resolver {
@@ -150,11 +151,13 @@ static void take_wanted_members(resolver *self) {
     for (size_t i = 0; i < GSP_BUFFER_COUNT(&self->linked, gsp_ptx_part *); i++) {
         const gsp_ptx_part *part = ((gsp_ptx_part **)self->linked.data)[i];
         EACH_DECLARATION(it, self, part) {
-            if (!is_import(self, it) || find(&self->definitions, it->name))
+            if (it->linkage != GSP_PTX_EXTERN || find(&self->definitions, it->name))
                 continue;
             const declaration *offer = find(&self->offers, it->name);
             if (offer && !offer->part->is_linked)
                 link_part(self, offer->part);
+            if (offer && offer->rival)
+                complain(self, "is defined twice: in", offer->rival, offer);
         }
     }
     self->problems.failed |= self->linked.failed;
@@ -229,13 +232,21 @@ static void check_reachable(resolver *self) {
             gsp_buffer_printf(&self->problems, "\n%s", part->unit.lack);
 }
 
+static void add_offer(resolver *self, declaration *it) {
+    declaration *known = find(&self->offers, it->name);
+    if (!known || (known->linkage == GSP_PTX_WEAK && it->linkage == GSP_PTX_VISIBLE))
+        put(self, &self->offers, it);
+    else if (it->linkage == GSP_PTX_VISIBLE)
+        known->rival = it;
+}
+
 static void resolve(resolver *self) {
     EACH_PART(part, self->linker) {
         if (part->is_linked)
             link_part(self, part);
         EACH_DECLARATION(it, self, part)
-            if (!part->is_linked && is_export(it) && !find(&self->offers, it->name))
-                put(self, &self->offers, it);
+            if (!part->is_linked && is_export(it))
+                add_offer(self, it);
     }
     take_wanted_members(self);
     check_reachable(self);

@@ -117,6 +117,21 @@ TEST(call_into_our_library_is_inlined_by_lto) {
     }
 }
 
+TEST(archives_offer_any_name_but_only_once) {
+    save(PROGRAM(.source = TIMES("7")), GPUSPEC_ARCHIVE, "liba.a");
+    save(PROGRAM(.source = TIMES("8")), GPUSPEC_ARCHIVE, "libb.a");
+    kernel_of(PROGRAM(.source = CALLER,
+                      .link = (const gpuspec_unit[]){{.name = "liba.a"}, {.name = "libb.a"}, {0}}),
+              "k", NULL);
+    ASSERT_ERROR(err, GPUSPEC_ERROR_COMPILE, "f(int) is defined twice");
+    save(PROGRAM(.source = "extern \"C\" __device__ int cuda_five() { return 5; }"),
+         GPUSPEC_ARCHIVE, "libc.a");
+    gpuspec_program *program =
+        PROGRAM(.source = "extern \"C\" __device__ int cuda_five();\n" STORES("cuda_five()"),
+                .link = (const gpuspec_unit[]){{.name = "libc.a"}, {0}});
+    ck_assert_int_eq(result_of(kernel_of(program, "k", NULL)), 5);
+}
+
 static void save_optimised(const char *flag, const char *own_flags, const char *path) {
     char unit[200];
     size_t size;
