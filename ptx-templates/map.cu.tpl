@@ -24,8 +24,11 @@ DEVICE void gpuspec_apply(${table.concat(results, ", ")}${#inputs > 0 and ", " o
 $ local code = math.type(expr) == "float" and lit(expr, "f64") or tostring(expr)
 $ local bare = code:gsub("/%*.-%*/", " "):gsub("//[^\n]*", "")
 $ local function mentions(name, text) return text:find("%f[%w_]" .. name .. "%f[^%w_]") end
-$ local is_statements = #outputs > 1 or mentions("out", bare) or bare:gsub("%b{}", ""):find(";.-[^%s;]")
-$ if is_statements then
+$ local in_macro = bare:find(";") and preamble:find("#%s*define%s.-%f[%w_]out%f[^%w_]")
+$ if #outputs > 1 or mentions("out", bare) or in_macro or bare:gsub("%b{}", ""):find(";.-[^%s;]") then
+$   for word in bare:gmatch("([%w_]+)%s+out%f[^%w_]") do
+$     constrain(word == "else" or word == "do" or word == "return", "expr must not declare out, which is its result")
+$   end
 $   for _, name in ipairs(names) do constrain(mentions(name, bare .. " " .. preamble), "the statements of expr must set " .. name) end
   ${given.guard_assignments(code)}
   ;

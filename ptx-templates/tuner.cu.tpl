@@ -46,12 +46,16 @@ extern "C" __global__ void compare(u64 *faults, const char *result, const char *
   atomicMax(faults + 1, first);
 }
 
-// Where `result` is right, or everywhere if it is null, `start` gets what is furthest from right.
+// Where `result` is right, or everywhere if it is null, `start` gets what is furthest from right: the
+// complement, or where even that would pass, all ones, which for a float is NaN.
 extern "C" __global__ void poison(char *start, const char *result, const char *answer, u64 n, int size,
                                   int type, double tolerance, double scale) {
   EACH(i, n)
-    if (!result || agree(bits_at(result, i, size), bits_at(answer, i, size), type, tolerance, scale))
-      for (int byte = 0; byte < size; byte++) start[i * size + byte] = ~answer[i * size + byte];
+    if (!result || agree(bits_at(result, i, size), bits_at(answer, i, size), type, tolerance, scale)) {
+      const u64 right = bits_at(answer, i, size), ones = ~0ULL >> 64 - 8 * size;
+      const u64 wrong = agree(right ^ ones, right, type, tolerance, scale) ? ones : right ^ ones;
+      for (int byte = 0; byte < size; byte++) start[i * size + byte] = wrong >> 8 * byte;
+    }
 }
 
 // Reading leaves the L2 cache full of clean lines of something else. It lasts long enough for the

@@ -111,8 +111,8 @@ GPUSPEC_API char *gpuspec_struct_source(const char *name, const gpuspec_field *f
 #define GPUSPEC_NO_ARRAY_ "this member is no array: a pointer takes GPUSPEC_POINTER"
 #ifdef __cplusplus
 template <class T> struct gpuspec_length_ {
-    static_assert(std::is_array<T>::value, GPUSPEC_NO_ARRAY_);
-    static const size_t value = std::extent<T>::value;
+    static_assert(!std::is_pointer<T>::value, GPUSPEC_NO_ARRAY_);
+    static const size_t value = sizeof(T) / sizeof(std::declval<T>()[0]);
 };
 #define GPUSPEC_LENGTH_(T, member) gpuspec_length_<gpuspec_bare_<decltype(((T *)0)->member)>>::value
 #else

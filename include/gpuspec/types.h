@@ -72,6 +72,7 @@ GPUSPEC_API bool gpuspec_type_parse(gpuspec_type type, const char *text, void *v
 #ifdef __cplusplus
 
 #include <type_traits>
+#include <utility>
 
 template <gpuspec_type code> using gpuspec_code_ = std::integral_constant<gpuspec_type, code>;
 template <class T, bool = std::is_enum<T>::value>

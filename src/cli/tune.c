@@ -39,9 +39,17 @@ static const void *data_of(const argument *arg, extra *own, gpuspec_error **err)
     return own->copy;
 }
 
+static bool is_float(const argument *arg) {
+    return arg->array.type >= GPUSPEC_F16 && arg->array.type <= GPUSPEC_F64;
+}
+
+/* Integers beside floats are likely indices, which the tolerance is not meant for. */
 static size_t list_arguments(job *work, extra *extras, double tolerance, gpuspec_buffer *buffer,
                              gpuspec_error **err) {
     size_t count = 0;
+    bool has_floats = false;
+    for (size_t i = 0; i < work->count; i++)
+        has_floats |= work->args[i].output && is_float(&work->args[i]);
     for (size_t i = 0; i < work->count; i++) {
         const argument *arg = &work->args[i];
         if (arg->variable)
@@ -55,7 +63,7 @@ static size_t list_arguments(job *work, extra *extras, double tolerance, gpuspec
                                          : arg->input ? GPUSPEC_INOUT
                                                       : GPUSPEC_OUTPUT,
                                          extras[i].answer.data,
-                                         tolerance};
+                                         is_float(arg) || !has_floats ? tolerance : 0};
     }
     return count;
 }

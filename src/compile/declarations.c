@@ -1,11 +1,11 @@
 #include "compile/declarations.h"
 
+#include "base/map.h"
+
 #include <stdio.h>
 
 #define MARK "\n// gpuspec: "
 #define ZEROED "initialised with zeros"
-
-static const char *const qualifiers[] = {"__constant__", "__device__", "__managed__", NULL};
 
 static bool has_initialiser(const char *after) {
     after = gsp_skip_spaces(after);
@@ -36,54 +36,93 @@ static gpuspec_type type_spelt(const char *words, size_t length) {
     return GPUSPEC_VOID;
 }
 
+typedef struct finding {
+    gpuspec_type type; /* GPUSPEC_VOID unless all its declarations agree */
+    bool has_type, is_initialised;
+} finding;
+
 typedef struct findings {
-    size_t count;
-    gpuspec_type type; /* GPUSPEC_VOID unless all agree */
-    bool is_initialised;
+    gsp_map by_name; /* whose keys lie in the sources */
+    gsp_arena arena;
 } findings;
 
-static void search(const char *source, const char *qualifier, const char *name, findings *found) {
-    for (const char *at = source; (at = gsp_text_find_word(source, at, qualifier));) {
-        at = gsp_skip_spaces(at + strlen(qualifier));
-        at += gsp_starts_with(at, "const ") ? strlen("const ") : 0;
-        const char *declarator = at, *end = at + strcspn(at, ";");
-        while (declarator < end &&
-               (gsp_word_length(declarator) != strlen(name) || !gsp_starts_with(declarator, name)))
-            declarator += GSP_MAX(gsp_word_length(declarator), 1);
-        if (declarator >= end)
-            continue;
-        bool is_constant = gsp_equal(qualifier, *qualifiers);
-        found->is_initialised |= is_constant && has_initialiser(declarator + strlen(name));
-        /* Past a bracket or a qualifier it is a use, or another round's declaration. */
-        if (at + strcspn(at, "({") < declarator || gsp_starts_with(at, "__constant__") ||
-            gsp_starts_with(at, "__device__") || gsp_starts_with(at, "__managed__"))
-            continue;
-        gpuspec_type type = type_spelt(at, (size_t)(declarator - at));
-        found->type = !found->count++ || type == found->type ? type : GPUSPEC_VOID;
+static finding *finding_for(findings *all, const char *name) {
+    size_t length = gsp_word_length(name);
+    finding *found = gsp_map_get(&all->by_name, name, length);
+    if (!found && (found = gsp_arena_alloc(&all->arena, 1, sizeof *found)))
+        all->arena.failed |= !gsp_map_put(&all->by_name, name, length, found);
+    return found;
+}
+
+static void find_initialised(findings *all, const char *at) {
+    for (size_t length; *at && *at != ';'; at += GSP_MAX(length, 1)) {
+        length = gsp_word_length(at);
+        finding *found = length && !gsp_is_digit(*at) && has_initialiser(at + length)
+                             ? finding_for(all, at)
+                             : NULL;
+        if (found)
+            found->is_initialised = true;
     }
 }
 
-static void note(gsp_buffer *ptx, const gsp_variable *variable, const char *const *sources) {
-    const char *scope_end = strrchr(variable->name, ':');
-    findings found = {0};
-    GSP_EACH_TEXT(source, sources)
+/* Of the first name only, and not of a function. */
+static void find_type(findings *all, const char *at) {
+    at += gsp_starts_with(at, "const ") ? strlen("const ") : 0;
+    const char *name = at + strcspn(at, "([{=,;");
+    if (*name == '(')
+        return;
+    while (name > at && gsp_is_space(name[-1]))
+        name--;
+    while (name > at && gsp_is_word_char(name[-1]))
+        name--;
+    finding *found = gsp_word_length(name) ? finding_for(all, name) : NULL;
+    gpuspec_type type = type_spelt(at, (size_t)(name - at));
+    if (found) {
+        found->type = !found->has_type || type == found->type ? type : GPUSPEC_VOID;
+        found->has_type = true;
+    }
+}
+
+static void search(findings *all, const char *source) {
+    static const char *const qualifiers[] = {"__constant__", "__device__", "__managed__", NULL};
     GSP_EACH_TEXT(qualifier, qualifiers)
-    search(*source, *qualifier, scope_end ? scope_end + 1 : variable->name, &found);
-    if (variable->needs_value && found.is_initialised)
+    for (const char *at = source; (at = gsp_text_find_word(source, at, *qualifier));) {
+        bool is_last = true;
+        at = gsp_skip_spaces(at + strlen(*qualifier));
+        GSP_EACH_TEXT(next, qualifiers)
+        is_last &= !gsp_starts_with(at, *next);
+        if (qualifier == qualifiers)
+            find_initialised(all, at);
+        if (is_last)
+            find_type(all, at);
+    }
+}
+
+static void note(gsp_buffer *ptx, const gsp_variable *variable, const findings *all) {
+    const char *scope_end = strrchr(variable->name, ':'),
+               *name = scope_end ? scope_end + 1 : variable->name;
+    const finding *found = gsp_map_get(&all->by_name, name, strlen(name));
+    if (found && found->is_initialised && variable->needs_value)
         gsp_buffer_printf(ptx, MARK ZEROED ": %s\n", variable->symbol);
-    if (found.type)
-        gsp_buffer_printf(ptx, MARK "%s: %s\n", gpuspec_type_name(found.type), variable->symbol);
+    if (found && found->type)
+        gsp_buffer_printf(ptx, MARK "%s: %s\n", gpuspec_type_name(found->type), variable->symbol);
 }
 
 bool gsp_note_declarations(gsp_buffer *ptx, const char *const *sources, gpuspec_error **err) {
     if (!strstr(gsp_buffer_text(ptx), ".const ") && !strstr(gsp_buffer_text(ptx), ".global ."))
         return true;
-    gsp_interface interface;
-    bool read = gsp_interface_read(&interface, ptx->data, ptx->size, err);
+    findings all = {0};
+    gsp_interface interface = {0};
+    GSP_EACH_TEXT(source, sources)
+    search(&all, *source);
+    bool read = gsp_arena_ok(&all.arena, err) &&
+                (!all.by_name.count ||
+                 gsp_interface_read(&interface, gsp_buffer_text(ptx), ptx->size, err));
     for (size_t i = 0; read && i < interface.variable_count; i++)
-        if (*interface.variables[i].name != '$') /* a string literal */
-            note(ptx, &interface.variables[i], sources);
+        note(ptx, &interface.variables[i], &all);
     gsp_interface_destroy(&interface);
+    gsp_map_free(&all.by_name);
+    gsp_arena_free(&all.arena);
     return read && gsp_buffer_ok(ptx, err);
 }
 

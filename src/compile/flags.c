@@ -133,9 +133,11 @@ static bool add_words(gsp_flags *flags, gsp_arena *arena, const char *const *wor
 static void split_valued(gsp_arena *arena, const char *line, gsp_texts *words) {
     const char *value;
     bool is_quoted = false;
+    int depth = 0;
     for (const char *at = line; *at; at++) {
         is_quoted ^= *at == '"';
-        if (*at == ' ' && !is_quoted && role_of(at + 1, &value) != PLAIN) {
+        depth += is_quoted ? 0 : !!strchr("([{", *at) - !!strchr(")]}", *at);
+        if (*at == ' ' && !is_quoted && depth <= 0 && role_of(at + 1, &value) != PLAIN) {
             gsp_texts_add(words, gsp_arena_copy(arena, line, (size_t)(at - line)));
             line = at + 1;
         }

@@ -114,6 +114,19 @@ static bool follows_hash(const char *text, const char *word) {
     return word == text || word[-1] == '\n' || word[-1] == '\r' || comes_after(text, word, "*/");
 }
 
+/* As in `#define HAS(x) __has_include(x)`, and in the `#define __has_include(x)` of a fallback. */
+static bool is_parameter(const char *text, const char *name) {
+    const char *line = memrchr(text, '\n', (size_t)(name - text));
+    line = line ? line + 1 : text;
+    const char *define = memmem(line, (size_t)(name - line), "define ", strlen("define "));
+    if (!define)
+        return false;
+    const char *macro = gsp_skip_spaces(define + strlen("define")),
+               *list = macro + gsp_word_length(macro);
+    return *list == '(' && gsp_word_length(list + 1) == gsp_word_length(name) &&
+           strncmp(list + 1, name, gsp_word_length(name)) == 0;
+}
+
 bool gsp_next_directive(const char *text, gsp_directive *at) {
     for (const char *word = at->opening ? at->opening : text; (word = strstr(word, "include"));
          word++) {
@@ -126,7 +139,7 @@ bool gsp_next_directive(const char *text, gsp_directive *at) {
         bool has_hash = follows_hash(text, word), is_query = comes_after(text, word, "__has_");
         bool asks_by_macro = is_query && gsp_is_word_char(*opening) &&
                              *gsp_skip_spaces(word + gsp_word_length(word)) == '(' &&
-                             !comes_after(text, word, "define __has_");
+                             !is_parameter(text, opening);
         if (!length && !has_hash && !asks_by_macro)
             continue;
         *at = (gsp_directive){GSP_NAMED_INCLUDE, opening, length};

@@ -62,7 +62,7 @@ static void append_kept_text(gsp_unit *unit, gsp_buffer *body) {
     gsp_digest digest = {0};
     gsp_digest_add_text(&digest, text);
     unit->kept_path =
-        gsp_arena_printf(&unit->arena, "%s/%s.%s", unit->request.keep_dir,
+        gsp_arena_printf(&unit->arena, "%s/%s.gpuspec.%s", unit->request.keep_dir,
                          gsp_digest_to_hex(&digest).text, unit->language == GSP_PTX ? "ptx" : "cu");
     if (unit->kept_path)
         gsp_append_line_directive(body, unit->language, unit->kept_path, 1);

@@ -198,7 +198,7 @@ char *gpuspec_config_to_json(const gpuspec_config *config, gpuspec_error **err) 
     if (!GSP_GIVEN(config, err))
         return NULL;
     gsp_buffer text = {0};
-    gsp_json_append(&text, gsp_json_from_value(&config->record));
+    gsp_json_append(&text, gsp_json_with_suffixes(&config->record, GSP_SPELT_SUFFIXES));
     if (!text.failed)
         return text.data;
     gpuspec_error_set(err, GPUSPEC_ERROR_CONFIG,

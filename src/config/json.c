@@ -225,7 +225,9 @@ static json_t *tag(json_t *text) {
     return json_pack("{so}", NUMBER_TAG, text);
 }
 
-static json_t *from_number(const gsp_value *value, bool keeps_type) {
+static json_t *from_number(const gsp_value *value, gsp_suffixes suffixes) {
+    bool keeps_type =
+        suffixes == GSP_ALL_SUFFIXES || (suffixes == GSP_SPELT_SUFFIXES && value->is_respelt);
     if (value->kind == GSP_FLOAT) {
         bool has_suffix = keeps_type && value->single;
         return has_suffix || !isfinite(value->real) ? tag(spell_float(value, has_suffix ? "f" : ""))
@@ -237,12 +239,10 @@ static json_t *from_number(const gsp_value *value, bool keeps_type) {
                                        : json_integer(value->integer);
 }
 
-static json_t *from_value(const gsp_value *value, bool keeps_types);
-
-static json_t *from_items(const gsp_value *value, bool keeps_types) {
+static json_t *from_items(const gsp_value *value, gsp_suffixes suffixes) {
     json_t *json = value->kind == GSP_LIST ? json_array() : json_object();
     for (size_t i = 0; json && i < value->count; i++) {
-        json_t *item = from_value(&value->items[i], keeps_types);
+        json_t *item = gsp_json_with_suffixes(&value->items[i], suffixes);
         if (value->kind == GSP_LIST ? json_array_append_new(json, item)
                                     : json_object_set_new(json, value->items[i].name, item)) {
             json_decref(json);
@@ -252,21 +252,16 @@ static json_t *from_items(const gsp_value *value, bool keeps_types) {
     return json;
 }
 
-static json_t *from_value(const gsp_value *value, bool keeps_types) {
+json_t *gsp_json_with_suffixes(const gsp_value *value, gsp_suffixes suffixes) {
     if (gsp_value_has_items(value))
-        return from_items(value, keeps_types);
+        return from_items(value, suffixes);
     if (gsp_value_has_text(value))
         return json_string(value->text);
-    return value->kind == GSP_BOOLEAN ? json_boolean(value->integer)
-                                      : from_number(value, keeps_types);
+    return value->kind == GSP_BOOLEAN ? json_boolean(value->integer) : from_number(value, suffixes);
 }
 
 json_t *gsp_json_from_value(const gsp_value *value) {
-    return from_value(value, false);
-}
-
-json_t *gsp_json_from_typed_value(const gsp_value *value) {
-    return from_value(value, true);
+    return gsp_json_with_suffixes(value, GSP_NO_SUFFIXES);
 }
 
 static int append_piece(const char *piece, size_t size, void *text) {

@@ -22,8 +22,9 @@ bool gsp_json_to_value(gsp_arena *arena, const json_t *json, gsp_value *value, g
 bool gsp_json_to_record(gsp_arena *arena, const json_t *json, gsp_value *record);
 /* NULL if memory runs out, or a string is not UTF-8. */
 json_t *gsp_json_from_value(const gsp_value *value);
-/* The same, but numbers keep their suffixes, which a plain source sees. */
-json_t *gsp_json_from_typed_value(const gsp_value *value);
+/* Which numbers keep their C suffixes, which a plain source sees. */
+typedef enum gsp_suffixes { GSP_NO_SUFFIXES, GSP_SPELT_SUFFIXES, GSP_ALL_SUFFIXES } gsp_suffixes;
+json_t *gsp_json_with_suffixes(const gsp_value *value, gsp_suffixes suffixes);
 /* Appends one line, and takes `json` over. NULL fails the buffer. */
 void gsp_json_append(gsp_buffer *text, json_t *json);
 /* The same over several lines, for files that people read and compare. */

@@ -193,7 +193,8 @@ static gsp_parsed parse_float(const char *text, gsp_value *value) {
     if (end == text || gsp_is_space(*text))
         return GSP_NO_NUMBER;
     if (gsp_equal(end, "f") || gsp_equal(end, "F"))
-        *value = (gsp_value){.kind = GSP_FLOAT, .single = true, .real = strtof(text, NULL)};
+        *value = (gsp_value){
+            .kind = GSP_FLOAT, .single = true, .is_respelt = true, .real = strtof(text, NULL)};
     else if (*end)
         return GSP_NO_NUMBER;
     return errno && isinf(value->real) ? GSP_OUT_OF_RANGE : GSP_PARSED;

@@ -24,7 +24,7 @@ typedef struct gsp_value {
     gsp_value_kind kind;
     bool single;               /* a float that came as 32 bits or fewer */
     bool is_unsigned, is_long; /* an integer that came as a type with the suffix U, LL or both */
-    bool is_respelt;           /* an integer from text that is not its plain digits */
+    bool is_respelt;           /* a number from text with more than its plain digits */
     const char *name;          /* in a record, whose items are sorted by it */
     union {
         int64_t integer;

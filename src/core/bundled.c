@@ -12,14 +12,15 @@ static int fitness(const gsp_bundled *bundled, const gsp_target *target) {
     return runs ? arch : 0;
 }
 
-bool gsp_order_defines(gsp_order *order, const gsp_value *resolved, gsp_digest_hex *defines,
+bool gsp_order_defines(gsp_order *order, const gsp_bundled *bundled, gsp_digest_hex *defines,
                        gpuspec_error **err) {
-    *defines = (gsp_digest_hex){0};
-    if (!gsp_origin_takes_defines(&order->program->origin))
-        return true;
     gsp_digest digest = {0};
-    gsp_value config = gsp_value_merge(&order->arena, resolved, &order->given);
-    bool digested = gsp_arena_ok(&order->arena, err) && gsp_digest_defines(&config, &digest, err);
+    gsp_value config = gsp_value_merge(&order->arena, &bundled->shapes.resolved, &order->given);
+    bool digested = gsp_arena_ok(&order->arena, err);
+    for (size_t i = 0; digested && i < config.count; i++)
+        if (gsp_text_find_word(bundled->defined, bundled->defined, config.items[i].name))
+            digested = gsp_digest_defines(&(gsp_value){.count = 1, .items = &config.items[i]},
+                                          &digest, err);
     *defines = gsp_digest_to_hex(&digest);
     return digested;
 }
@@ -45,8 +46,8 @@ static bool digest_templates(gsp_order *order, const gsp_value *resolved, const 
 static bool gives_same_code(gsp_order *order, const gsp_bundled *bundled, gpuspec_error **err) {
     const gsp_value *resolved = &bundled->shapes.resolved;
     gsp_digest_hex defines;
-    if (*bundled->defines.text && !(gsp_order_defines(order, resolved, &defines, err) &&
-                                    gsp_equal(defines.text, bundled->defines.text)))
+    if (bundled->defined && !(gsp_order_defines(order, bundled, &defines, err) &&
+                              gsp_equal(defines.text, bundled->defines.text)))
         return false;
     if (gsp_config_matches(&bundled->config, resolved, &order->given, gsp_value_is_alike))
         return true;

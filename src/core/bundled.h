@@ -9,8 +9,8 @@ bool gsp_search_bundle(gsp_order *order, gsp_variant **found, const gsp_shapes *
                        gpuspec_error **err);
 /* Says in front of the error why there is none. */
 void gsp_explain_bundle_miss(gsp_order *order, gpuspec_error **err);
-/* Gives `defines` of gsp_bundled. */
-bool gsp_order_defines(gsp_order *order, const gsp_value *resolved, gsp_digest_hex *defines,
+/* What `bundled->defines` would be for the order's config. */
+bool gsp_order_defines(gsp_order *order, const gsp_bundled *bundled, gsp_digest_hex *defines,
                        gpuspec_error **err);
 
 #endif

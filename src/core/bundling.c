@@ -72,22 +72,36 @@ bool gpuspec_bundle_add(gpuspec_bundle *bundle, gpuspec_program *program,
     return true;
 }
 
+static const char *list_defined(gsp_order *order) {
+    gsp_buffer names = {0};
+    for (size_t i = 0; i < order->source_count; i++) {
+        const gsp_source *source = &order->sources[i];
+        GSP_EACH_TEXT(name, source->origin && gsp_origin_is_plain(source->origin) ? source->declared
+                                                                                  : NULL)
+        gsp_buffer_printf(&names, "%s%s", names.size ? " " : "", *name);
+    }
+    return names.size || names.failed ? gsp_arena_take(&order->arena, &names) : NULL;
+}
+
 static bool collect(gpuspec_build *build, gsp_bundled *bundled, gpuspec_error **err) {
     if (!gsp_build_wait(build, err))
         return false;
     gsp_order *order = &build->order;
     const gsp_module *module = &build->variant->module;
     const char *name = order->program->origin.options.name;
+    bool takes_tuned_values = order->stored && !gsp_value_is_alike(&order->config, &order->given);
     *bundled = (gsp_bundled){.name = gsp_path_name(name),
                              .source = gsp_order_bundle_digest(order),
                              .arch = order->target.name,
                              .config = order->given,
                              .size = order->stored ? order->stored->size : (gpuspec_size){0},
-                             .launch = order->stored ? order->stored->launch : NULL,
+                             .launch = takes_tuned_values ? order->stored->launch : NULL,
+                             .defined = list_defined(order),
                              .shapes = order->shapes,
                              .ptx = gsp_part_of(&module->code.ptx),
                              .cubin = gsp_part_of(&module->code.cubin)};
-    if (!gsp_order_defines(order, &order->shapes.resolved, &bundled->defines, err))
+    if (!gsp_arena_ok(&order->arena, err) ||
+        (bundled->defined && !gsp_order_defines(order, bundled, &bundled->defines, err)))
         return false;
     /* Better to learn now than on the machine with no compiler that a kernel is missing. */
     if ((!order->kernel && module->interface.entry_count) ||

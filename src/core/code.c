@@ -70,9 +70,9 @@ void gsp_dump_config(const gsp_order *order) {
         return;
     gsp_buffer text = {0};
     gsp_digest digest = {0};
-    gsp_json_append(&text, gsp_origin_takes_defines(&order->program->origin)
-                               ? gsp_json_from_typed_value(&order->given)
-                               : gsp_json_from_value(&order->given));
+    bool has_types = gsp_origin_takes_defines(&order->program->origin);
+    gsp_json_append(&text, gsp_json_with_suffixes(&order->given,
+                                                  has_types ? GSP_ALL_SUFFIXES : GSP_NO_SUFFIXES));
     gsp_digest_add_text(&digest, text.data);
     if (!text.failed)
         dump_as(context, order->program->origin.options.name, &digest, "json", text.data);

@@ -32,15 +32,25 @@ static bool learn_types(gsp_order *order, gpuspec_kernel *kernel, gpuspec_error 
     return typed;
 }
 
+/* Not as a string. `text` may be NULL. */
+static bool names_in_code(const char *text, const char *name) {
+    for (const char *at = text; at && (at = gsp_text_find_word(text, at, name)); at++)
+        if (at == text || !strchr("'\"", at[-1]))
+            return true;
+    return false;
+}
+
 static bool names_a_kernel(const gsp_order *order, const gsp_interface *interface,
                            const char *name) {
     for (size_t i = 0; i < interface->entry_count; i++)
         if (gsp_entry_answers_to(&interface->entries[i], name))
             return true;
-    /* A C++ template is no entry until it is asked for. */
-    for (size_t i = 0; i < order->source_count; i++)
-        if (order->sources[i].text &&
-            gsp_text_find_word(order->sources[i].text, order->sources[i].text, name))
+    /* A C++ template is no entry until it is asked for, and a kernel may be left to other configs.
+     */
+    for (const gsp_source *source = order->sources; source < order->sources + order->source_count;
+         source++)
+        if (source->origin && (names_in_code(source->text, name) ||
+                               names_in_code(source->origin->options.source, name)))
             return true;
     return !gsp_is_identifier(name);
 }

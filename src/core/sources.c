@@ -87,8 +87,6 @@ static bool generate_unit(gsp_order *order, const gsp_origin *origin, const void
         return false;
     GSP_EACH_TEXT(name, source->declared)
     gsp_texts_add(declared, *name);
-    for (size_t i = 0; plain && i < config.count; i++)
-        gsp_texts_add(declared, config.items[i].name);
     return true;
 }
 

@@ -151,6 +151,8 @@ static void take_block_from_config(gpuspec_writer *writer) {
     bool named = false;
     for (size_t axis = 0; axis < GSP_COUNT(names); axis++) {
         const gsp_value *value = gsp_value_find(&writer->config.record, names[axis]);
+        if (value && value->kind == GSP_INTEGER && value->integer == 0 && axis > 0)
+            value = NULL; /* a member for an axis that is not used */
         if (value &&
             (value->kind != GSP_INTEGER || value->integer < 1 || value->integer > INT32_MAX))
             gpuspec_error_set(&writer->error, GPUSPEC_ERROR_CONFIG,
@@ -181,6 +183,10 @@ void gsp_write_plain_source(gpuspec_writer *writer) {
             gsp_arena_printf(&writer->source->arena, "\n%s%s", override_check, all.checks.data);
     writer->marked.failed |= all.lines.failed || all.checks.failed;
     take_block_from_config(writer);
+    gsp_texts names = {0};
+    for (size_t i = 0; i < config->count; i++)
+        gsp_texts_add(&names, config->items[i].name);
+    writer->source->declared = gsp_texts_finish(&names, &writer->source->arena);
     free_definitions(&all);
 }
 

@@ -23,7 +23,7 @@ typedef struct gsp_source {
     const char *epilogue; /* checks that follow it, or NULL */
     const char *const *flags;
     gsp_digest files;            /* of the templates and Lua that were read */
-    const char *const *declared; /* the names that a template reads from a config */
+    const char *const *declared; /* the names that it reads from a config */
     gsp_shapes shapes;
     bool allow_nvrtc;
     gsp_arena arena;

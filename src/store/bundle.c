@@ -51,13 +51,14 @@ static json_t *variant_to_json(const gsp_bundled *variant, size_t first_part) {
     json_t *shapes = json_array();
     for (size_t i = 0; i < variant->shapes.count; i++)
         shapes = appended(shapes, shape_to_json(&variant->shapes.items[i]));
-    return json_pack(
-        "{s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I, s:s*, s:s*}", "size",
-        gsp_size_to_json(&variant->size), "name", variant->name, "source", variant->source.text,
-        "arch", variant->arch, "config", gsp_json_from_value(&variant->config), "resolved",
-        gsp_json_from_typed_value(&variant->shapes.resolved), "shapes", shapes, "ptx",
-        (json_int_t)first_part, "cubin", (json_int_t)first_part + 1, "launch", variant->launch,
-        "defines", *variant->defines.text ? variant->defines.text : NULL);
+    return json_pack("{s:o, s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I, s:s*, s:s*, s:s*}", "size",
+                     gsp_size_to_json(&variant->size), "name", variant->name, "source",
+                     variant->source.text, "arch", variant->arch, "config",
+                     gsp_json_from_value(&variant->config), "resolved",
+                     gsp_json_with_suffixes(&variant->shapes.resolved, GSP_ALL_SUFFIXES), "shapes",
+                     shapes, "ptx", (json_int_t)first_part, "cubin", (json_int_t)first_part + 1,
+                     "launch", variant->launch, "defines",
+                     variant->defined ? variant->defines.text : NULL, "defined", variant->defined);
 }
 
 bool gsp_bundle_write(const gsp_bundled *variants, size_t count, gsp_buffer *bytes,
@@ -117,18 +118,19 @@ static bool part_at(const gsp_buffer *parts, json_int_t index, gsp_part *part) {
 
 static bool variant_from_json(gsp_arena *arena, json_t *json, const gsp_buffer *parts,
                               gsp_bundled *variant) {
-    const char *name, *source, *arch, *launch = NULL, *defines = "";
+    const char *name, *source, *arch, *launch = NULL, *defined = NULL, *defines = "";
     json_t *config, *resolved, *list;
     json_int_t ptx, cubin;
-    if (json_unpack(json, "{s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I, s?s, s?s}", "name", &name,
+    if (json_unpack(json, "{s:s, s:s, s:s, s:o, s:o, s:o, s:I, s:I, s?s, s?s, s?s}", "name", &name,
                     "source", &source, "arch", &arch, "config", &config, "resolved", &resolved,
                     "shapes", &list, "ptx", &ptx, "cubin", &cubin, "launch", &launch, "defines",
-                    &defines) != 0)
+                    &defines, "defined", &defined) != 0)
         return false;
     variant->name = gsp_arena_text(arena, name);
     variant->arch = gsp_arena_text(arena, arch);
     snprintf(variant->source.text, sizeof variant->source.text, "%s", source);
     snprintf(variant->defines.text, sizeof variant->defines.text, "%s", defines);
+    variant->defined = gsp_arena_text(arena, defined);
     variant->launch = gsp_arena_text(arena, launch);
     gsp_shape *shapes = gsp_arena_alloc(arena, json_array_size(list), sizeof *shapes);
     variant->shapes = (gsp_shapes){.items = shapes, .count = json_array_size(list)};

@@ -14,7 +14,8 @@ typedef struct gsp_bundled {
     gsp_value config;
     gpuspec_size size;      /* that it was tuned for, if any */
     const char *launch;     /* NULL, or the expressions that it was tuned under */
-    gsp_digest_hex defines; /* empty, or a digest of what plain sources got of the config */
+    const char *defined;    /* NULL, or the names that plain sources got, between spaces */
+    gsp_digest_hex defines; /* of the lines for those */
     gsp_shapes shapes;
     gsp_part ptx, cubin;
 } gsp_bundled;

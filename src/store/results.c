@@ -45,6 +45,7 @@ const char *gsp_result_stem(gsp_arena *arena, const char *directory, const gsp_r
     gsp_json_append(&identity, json_pack("[ssoo]", result->device, result->kernel_as_asked,
                                          gsp_json_from_value(&result->options),
                                          gsp_size_to_json(&result->size)));
+    gsp_buffer_puts(&identity, result->launch);
     gsp_digest_add_text(&digest, identity.data);
     arena->failed |= identity.failed;
     gsp_buffer_free(&identity);
@@ -57,8 +58,9 @@ const char *gsp_result_stem(gsp_arena *arena, const char *directory, const gsp_r
     "s:I}, s?s}"
 
 static json_t *timed_to_json(const gsp_timed_values *timed) {
-    return json_pack("{s:o, s:f, s:f}", "values", gsp_json_from_typed_value(&timed->values),
-                     "milliseconds", timed->milliseconds, "spread", timed->spread);
+    return json_pack("{s:o, s:f, s:f}", "values",
+                     gsp_json_with_suffixes(&timed->values, GSP_ALL_SUFFIXES), "milliseconds",
+                     timed->milliseconds, "spread", timed->spread);
 }
 
 static json_t *to_json(const gsp_result *it) {

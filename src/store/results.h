@@ -1,6 +1,6 @@
 /* Tuning results: a directory for each source, and in it a JSON file for each device, kernel, set
- * of options and size. docs/tuning.md describes them. Every later release must read what this
- * writes. */
+ * of options, size and launch shape. docs/tuning.md describes them. Every later release must read
+ * what this writes. */
 #ifndef GSP_STORE_RESULTS_H
 #define GSP_STORE_RESULTS_H
 

@@ -28,8 +28,8 @@ typedef enum file_role { FOREIGN, KEPT, TEMPORARY } file_role;
 static file_role role_of(const char *name) {
     bool keyed = strspn(name, "0123456789abcdef") == KEY_LENGTH;
     const char *suffix = keyed ? name + KEY_LENGTH : "";
-    if (gsp_equal(suffix, GSP_ENTRY_SUFFIX) || gsp_equal(suffix, ".cu") ||
-        gsp_equal(suffix, ".ptx"))
+    if (gsp_equal(suffix, GSP_ENTRY_SUFFIX) || gsp_equal(suffix, ".gpuspec.cu") ||
+        gsp_equal(suffix, ".gpuspec.ptx"))
         return KEPT;
     bool partial = (keyed || gsp_starts_with(name, LEDGER_NAME)) && strstr(name, ".partial-");
     return partial || gsp_equal(suffix, GSP_LEASE_SUFFIX) ? TEMPORARY : FOREIGN;

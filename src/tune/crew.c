@@ -115,6 +115,7 @@ static void send_setup(gsp_crew *crew, gsp_worker *worker) {
 }
 
 bool gsp_worker_start(gsp_crew *crew, gsp_worker *worker, gpuspec_error **err) {
+    worker->rig = crew->rig;
     worker->socket = gsp_helper_start((const char *[]){crew->path, NULL}, crew->rig->memory,
                                       &worker->process, err);
     if (worker->socket >= 0)
@@ -144,6 +145,16 @@ void gsp_worker_ask(gsp_worker *worker, const gsp_request *request,
     send_parts(worker, &parts, GSP_BUSY, limit_seconds);
 }
 
+/* Among several images, the one that it last turned to. */
+static size_t find_culprit(const gsp_worker *worker, size_t count) {
+    size_t number = 0;
+    return pread(worker->rig->memory, &number, sizeof number,
+                 gsp_offset_of_image_number(&worker->rig->setup)) > 0 &&
+                   number < count
+               ? number
+               : 0;
+}
+
 static bool receive(gsp_worker *worker, gsp_outcome_of_run *outcomes, size_t count) {
     bool has_spoken = poll(&(struct pollfd){.fd = worker->socket, .events = POLLIN}, 1, 0) > 0;
     if (!has_spoken && gsp_now() - worker->since < worker->limit_seconds)
@@ -153,12 +164,13 @@ static bool receive(gsp_worker *worker, gsp_outcome_of_run *outcomes, size_t cou
         gsp_message_parts(&reply)->size == count * sizeof *outcomes) {
         memcpy(outcomes, gsp_message_parts(&reply)->bytes, count * sizeof *outcomes);
     } else {
-        for (size_t i = 0; i < count; i++)
-            outcomes[i] =
-                (gsp_outcome_of_run){has_spoken ? GPUSPEC_FAULTED : GPUSPEC_TIMED_OUT,
-                                     .spoils_worker = true, .complaint = "the worker process died"};
+        gsp_outcome_of_run *blamed = outcomes + find_culprit(worker, count);
+        memset(outcomes, 0, count * sizeof *outcomes);
+        *blamed =
+            (gsp_outcome_of_run){has_spoken ? GPUSPEC_FAULTED : GPUSPEC_TIMED_OUT,
+                                 .spoils_worker = true, .complaint = "the worker process died"};
         if (!has_spoken)
-            snprintf(outcomes->complaint, sizeof outcomes->complaint, "it was stopped after %.3g s",
+            snprintf(blamed->complaint, sizeof blamed->complaint, "it was stopped after %.3g s",
                      worker->limit_seconds);
     }
     gsp_message_free(&reply);

@@ -17,6 +17,7 @@ typedef enum gsp_worker_state {
 
 typedef struct gsp_worker {
     gsp_worker_state state;
+    const gsp_rig *rig;
     int device, socket;
     pid_t process;
     double since, limit_seconds;
@@ -46,8 +47,8 @@ void gsp_worker_stop(gsp_worker *worker);
 /* For an idle worker. */
 void gsp_worker_ask(gsp_worker *worker, const gsp_request *request,
                     gsp_candidate *const *candidates, size_t count, double limit_seconds);
-/* True once a busy worker's request has ended, in any way; a failure of the whole is in the first
- * outcome. A worker that cannot start is an error. */
+/* True once a busy worker's request has ended, in any way; a failure of the whole is in the
+ * outcome of the image that was at work. A worker that cannot start is an error. */
 bool gsp_worker_poll(gsp_worker *worker, gsp_outcome_of_run *outcomes, size_t count,
                      gpuspec_error **err);
 

@@ -84,7 +84,7 @@ json_t *gsp_trial_to_json(const gsp_trial *trial) {
     for (size_t i = 0; i < it->timing.count; i++)
         json_array_append_new(samples, json_real(it->timing.samples[i]));
     return json_pack("{s:o, s:s, s:o, s:s, s:f, s:s}", "values",
-                     gsp_json_from_typed_value(&trial->values.record), "verdict",
+                     gsp_json_with_suffixes(&trial->values.record, GSP_ALL_SUFFIXES), "verdict",
                      gpuspec_verdict_name(it->verdict), "milliseconds", samples, "message",
                      it->message, "compile_seconds", it->compile_seconds, "content",
                      trial->content);

@@ -1,8 +1,9 @@
 /* What the tuner and its worker say to each other. Both are one build, so structs go as bytes.
  *
  * The worker has a socket, and a file in memory that holds the arena (copies of all buffers, with
- * guards between) and then the answers. It gets a setup, replies once, and then replies to each
- * request with an outcome for each of its images. */
+ * guards between), the answers, and the number of the image that it last turned to in the finals.
+ * It gets a setup, replies once, and then replies to each request with an outcome for each of its
+ * images. */
 #ifndef GSP_TUNE_PROTOCOL_H
 #define GSP_TUNE_PROTOCOL_H
 
@@ -37,6 +38,10 @@ typedef struct gsp_setup {
     gpuspec_launch_options launch;
     bool warm_cache;
 } gsp_setup;
+
+static inline int64_t gsp_offset_of_image_number(const gsp_setup *setup) {
+    return (int64_t)(setup->arena_size + setup->answers_size);
+}
 
 /* The parts of a setup. Pairs of a variable's name and bytes follow. */
 enum {

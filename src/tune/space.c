@@ -37,6 +37,17 @@ static gsp_tunable *find_tunable(const gsp_space *space, const char *name) {
     return NULL;
 }
 
+/* A plain source sees a number's type, and what is tried must be what the struct will give it. */
+static void take_type_of_member(const gsp_space *space, const char *name, gsp_value *choice) {
+    const gsp_value *member = gsp_value_find(&space->fixed, name);
+    uint64_t bits;
+    if (space->options->config && gsp_origin_takes_defines(space->origin) && member &&
+        (member->kind == GSP_INTEGER || member->kind == GSP_UNSIGNED ||
+         member->kind == GSP_FLOAT) &&
+        gsp_number_store(choice, gsp_number_type(member), &bits))
+        *choice = gsp_number_load(gsp_number_type(member), &bits);
+}
+
 static gsp_tunable *learn(gsp_space *space, const char *name, const gsp_value *choices,
                           size_t count) {
     const char *new_name = find_tunable(space, name) ? NULL : gsp_arena_text(&space->arena, name);
@@ -47,6 +58,7 @@ static gsp_tunable *learn(gsp_space *space, const char *name, const gsp_value *c
         if (place_among(values_of(tunable), value_count(tunable), &choices[i]) ==
             value_count(tunable)) {
             gsp_value copy = gsp_value_copy(&space->arena, &choices[i]);
+            take_type_of_member(space, name, &copy);
             gsp_buffer_append(&tunable->values, &copy, sizeof copy);
             space->value_count++;
         }

@@ -100,7 +100,8 @@ bool gsp_team_exchange(gsp_session *session, gpuspec_error **err) {
              !*err && member->unanswered < member->wanted && gsp_next_values(session, &values, err);
              member->unanswered++)
             send_json(session, rank,
-                      json_pack("{s:o, s:o}", "values", gsp_json_from_typed_value(&values), "best",
+                      json_pack("{s:o, s:o}", "values",
+                                gsp_json_with_suffixes(&values, GSP_ALL_SUFFIXES), "best",
                                 best ? json_real(best->timing.median) : json_null()));
     }
     return gsp_buffer_ok(&session->inbox, err) && !*err;
@@ -119,8 +120,9 @@ void gsp_team_part(gsp_session *session) {
     for (int rank = 1; !gsp_is_member(session) && rank < session->options.team->size; rank++)
         send_json(session, rank,
                   json_pack("{s:o}", "ends",
-                            session->has_winner ? gsp_json_from_typed_value(&session->winner)
-                                                : json_null()));
+                            session->has_winner
+                                ? gsp_json_with_suffixes(&session->winner, GSP_ALL_SUFFIXES)
+                                : json_null()));
     session->has_ended |= !gsp_is_member(session);
     for (hear_all(session, NULL); is_anyone_left(session); hear_all(session, NULL))
         poll(NULL, 0, NAP_MILLISECONDS);

@@ -132,8 +132,8 @@ static void run(gsp_session *session, gpuspec_error **err) {
     /* A generator's candidates have been through the struct, which gets its own values back. */
     if (tuning->names && session->program->origin.options.generator)
         gsp_yard_restore_config(&session->yard, tuning->names, &session->order.given);
-    if (!*err)
-        gsp_yard_write_config(&session->yard, &tuning->best->values->record, err);
+    if (!*err && !gsp_yard_write_config(&session->yard, &tuning->best->values->record, err))
+        gsp_yard_restore_config(&session->yard, tuning->names, &session->order.given);
     tuning->seconds = gsp_now() - session->start;
     tuning->seconds_left = 0;
 }

@@ -185,6 +185,10 @@ class Slips(UserCase):
         for code in doubles:
             self.gpuspec(*self.map(code))
             self.assert_holds("out.npy", numpy.array([2, 4, 6, 10]))
+        macro = "preamble=#define TWICE(v) if (v) out = 2 * v; else out = 0"
+        self.gpuspec(*self.map("TWICE(a);"), "-s", macro)
+        self.assert_holds("out.npy", numpy.array([2, 4, 6, 10]))
+        self.refused("must not declare out", *self.map("int out = a * 2;"))
         self.refused("must set out", *self.map("int t = a*2; t + 1;"))
 
     def test_statements_lose_no_fraction_in_silence(self):

@@ -50,9 +50,26 @@ class Tune(UserCase):
         )
         launch = "k.cu", "--size", "1024", "out:y.npy:i32:1024"
         self.gpuspec("tune", *launch, "--block", "BLOCK", "--try", "BLOCK=64,128")
+        self.gpuspec("tune", *launch, "--block", "BLOCK + 0", "--try", "BLOCK=64,128")
+        self.assertEqual(len(list(self.root.glob("data/gpuspec/*/*.json"))), 2)
         for block in "BLOCK", "256":
             self.gpuspec("run", *launch, "--block", block)
             self.assert_holds("y.npy", numpy.ones(1024, "i4"))
+
+    def test_tolerance_spares_indices_beside_floats(self):
+        self.write("k.cu", "__global__ void k(float *y, int *i) { *y = 1; *i = 100000 + v; }")
+        outputs = "out:y.npy:f32:1", "out:i.npy:i32:1"
+        table = self.gpuspec(
+            "tune", "k.cu", "--size", "1", "--try", "v=0,1", "--tolerance", "1e-3", *outputs
+        )
+        self.assertIn("wrong", table)
+
+    def test_winner_keeps_its_suffix(self):
+        self.write("k.cu", "__global__ void k(int *y) { *y = sizeof v; }")
+        launch = "k.cu", "--size", "1", "out:y.npy:i32:1"
+        for command in ("tune", *launch, "--try", "v=1LL,2LL"), ("run", *launch):
+            self.gpuspec(*command)
+            self.assertEqual(list(self.load("y.npy")), [8])
 
     def start_endless(self, **options):
         process = self.start("tune", *LAUNCH, *ARGUMENTS, *ENDLESS, **options)

@@ -25,6 +25,7 @@ TEST_BOTH(a_macro_is_never_dropped_in_silence) {
     WITH(STORES("1"), "-DA=1,B=1");
     ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "is not one macro");
     ck_assert_int_eq(result_of(WITH(STORES("max(LIST)"), "-DLIST=1,2")), 2);
+    ck_assert_int_eq(result_of(WITH(STORES("OFF"), "-DDEPTH=2", "-DOFF=(9 -DEPTH)")), 7);
     gpuspec_kernel *kernel = WITH(STORES("B"), "-Xcompiler=-DB=3");
     if (with_nvrtc)
         ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "NVRTC has no host compiler");

@@ -173,3 +173,9 @@ TEST_BOTH(a_header_that_a_macro_names_is_never_stale) {
     test_write_file("source/v.h", "#define V 20");
     ck_assert_int_eq(value_of(asks, NULL) + value_of(reads, NULL), 22);
 }
+
+TEST_BOTH(a_wrapper_of_has_include_leaves_the_cache_on) {
+    static const char source[] = "#define HAS(x) __has_include(x)\n" STORES("1");
+    ck_assert_int_eq(value_of(source, NULL) + value_of(source, NULL), 2);
+    ck_assert_uint_eq(count(GPUSPEC_DISK_HITS), 1);
+}

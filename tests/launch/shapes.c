@@ -61,10 +61,11 @@ TEST(slips_do_not_fall_back_on_the_default_shape) {
     ASSERT_ERROR(err, GPUSPEC_ERROR_TEMPLATE, "for fil, which is no kernel, and none for fill");
     kernel_of(PROGRAM(.source = REPORTS("k")), NULL, "{\"block_size_x\": 64.0}");
     ASSERT_ERROR(err, GPUSPEC_ERROR_CONFIG, "block_size_x sets the block");
-    gpuspec_kernel *beside_a_template =
-        kernel_of(TEMPLATE("$ launch{kernel = 'fill2', block = 64}\n"
-                           "template <int N> __global__ void fill2() {}\n" REPORTS("fill")),
-                  "fill", NULL);
+    gpuspec_kernel *beside_a_template = kernel_of(
+        TEMPLATE("$ launch{kernel = 'fill2', block = 64}\n"
+                 "$ launch{kernel = 'fill3'} if false then\n__global__ void fill3() {}\n$ end\n"
+                 "template <int N> __global__ void fill2() {}\n" REPORTS("fill")),
+        "fill", NULL);
     ck_assert_str_eq(shape_of(beside_a_template, GPUSPEC_OVER(1)), "1 1 1 / 256 1 1 / 0");
     GPUSPEC_LAUNCH(beside_a_template, GPUSPEC_OVER(32, 16, 8, 2), &err, NULL);
     ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "one to three extents");

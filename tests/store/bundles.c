@@ -154,3 +154,14 @@ TEST(twins_that_read_different_headers_are_not_bundled) {
     gpuspec_bundle_free(bundle);
     ASSERT_ERROR(err, GPUSPEC_ERROR_USAGE, "have the same text but read different files");
 }
+
+TEST(a_type_that_no_plain_unit_sees_does_not_count) {
+    test_write_file("f.cu", "__device__ int f() { return 1; }");
+    const gpuspec_program_options *options =
+        GPUSPEC_PROGRAM(.source = "__device__ int f();\n" STORES("f() + ${option('amount')}"),
+                        .is_template = true, .link = (const gpuspec_unit[]){{.name = "f.cu"}, {0}});
+    use_bundle_of(gpuspec_program_new(context(), options, &err), "{\"amount\": 4}");
+    ck_assert_int_eq(result_of(kernel_of(gpuspec_program_new(context(), options, &err), "k",
+                                         "{\"amount\": {\"$number\": \"4ULL\"}}")),
+                     5);
+}

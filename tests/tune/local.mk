@@ -3,6 +3,7 @@ TESTS += tests/tune.test
 EXTRA_DIST += tests/tune/sample-1
 tests_tune_test_LDADD = tests/libsupport.la
 tests_tune_test_SOURCES = \
+	tests/tune/deceivers.c \
 	tests/tune/finals.c \
 	tests/tune/safety.c \
 	tests/tune/spaces.c \

@@ -189,3 +189,35 @@ TEST(further_worker_that_cannot_start_is_left_out) {
     ck_assert(tuning->best);
     gpuspec_tuning_free(tuning);
 }
+
+struct narrow {
+    int first;
+    unsigned char second;
+};
+
+TEST(a_winner_that_does_not_fit_leaves_the_struct_as_it_was) {
+    static const gpuspec_field fields[] = {GPUSPEC_FIELD(struct narrow, first),
+                                           GPUSPEC_FIELD(struct narrow, second), GPUSPEC_END};
+    struct narrow config = {1, 64};
+    tune_doubler(
+        PROGRAM(.source = "__global__ void k(float *y, float *, int) {}", .fields = fields),
+        GPUSPEC_TUNE(.config = &config,
+                     .choices = (const char *[]){"first=2", "second=256", NULL}));
+    ASSERT_ERROR(err, GPUSPEC_ERROR_CONFIG, "member second cannot hold");
+    ck_assert(config.first == 1 && config.second == 64);
+}
+
+struct wide {
+    uint64_t n;
+};
+
+TEST(choices_are_tried_in_the_type_of_their_member) {
+    static const gpuspec_field fields[] = {GPUSPEC_FIELD(struct wide, n), GPUSPEC_END};
+    gpuspec_tuning *tuning = tune_doubler(
+        PROGRAM(.source = "static_assert(sizeof n == 8, \"\");\n__global__ void k(float *, float "
+                          "*, int) {}",
+                .fields = fields),
+        GPUSPEC_TUNE(.config = &(struct wide){4}, .choices = (const char *[]){"n=4,8", NULL}));
+    ck_assert_uint_eq(count_verdicts(tuning, GPUSPEC_NOT_COMPILED), 0);
+    gpuspec_tuning_free(tuning);
+}

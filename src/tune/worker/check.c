@@ -30,7 +30,8 @@ static double number_at(gpuspec_type type, const char *array, uint64_t index) {
     return number;
 }
 
-/* The median of a sample, so that a few huge answers cannot excuse errors in the rest. */
+/* The median of a sample's distinct sizes, so that neither a few huge answers nor many copies of
+ * one, such as a mask's, excuse errors in the rest. */
 static double typical_size(const worker *self, const gsp_span *span) {
     static double sizes[SCALE_SAMPLES];
     size_t count = 0;
@@ -39,7 +40,12 @@ static double typical_size(const worker *self, const gsp_span *span) {
         sizes[count] = fabs(number_at(span->type, shared_answer(self, span), i));
         count += isfinite(sizes[count]) && sizes[count] > 0;
     }
-    return count ? gsp_timing_of(sizes, count).median : 0;
+    gsp_timing_of(sizes, count); /* which sorts them */
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!distinct || sizes[i] != sizes[distinct - 1])
+            sizes[distinct++] = sizes[i];
+    return distinct ? sizes[(distinct - 1) / 2] : 0;
 }
 
 static bool upload_answers(worker *self, gpuspec_error **err) {
@@ -128,7 +134,7 @@ static bool check_output(worker *self, const gsp_span *span, gsp_outcome_of_run 
         return !*err;
     bool is_unwritten =
         memcmp(element, self->shared + span->offset + found.first * size, size) == 0;
-    outcome->verdict = GPUSPEC_WRONG;
+    *outcome = (gsp_outcome_of_run){.verdict = GPUSPEC_WRONG};
     snprintf(outcome->complaint, sizeof outcome->complaint,
              "%" PRIu64 " of %" PRIu64 " values in buffer %d are wrong; element %" PRIu64
              " %s %.9g, not %.9g",

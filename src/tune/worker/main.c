@@ -98,9 +98,11 @@ static bool serve(worker *self, const gsp_message *message) {
     gpuspec_error *err = NULL;
     bool is_sound = true;
     memset(outcomes, 0, sizeof outcomes);
+    self->at_work = 0;
     if (request->is_reference && !count)
         take_reference(self, NULL, &err);
     for (size_t i = 0; i < count; i++) {
+        turn_to(self, request, i);
         if (image_open(self, &images[i], parts + 1 + i * GSP_IMAGE_PARTS, &err) &&
             (!request->is_reference || take_reference(self, &images[i], &err)))
             run_and_check(self, &images[i], &outcomes[i], &err);
@@ -109,11 +111,20 @@ static bool serve(worker *self, const gsp_message *message) {
     }
     if (count && is_sound)
         time_images(self, request, images, outcomes, count, &err);
-    blame(outcomes, &err);
+    blame(&outcomes[self->at_work], &err);
+    is_sound &= !outcomes[self->at_work].spoils_worker;
+    /* One that keeps state in a variable may be right only the first time. */
+    for (size_t i = 0; is_sound && i < count; i++) {
+        turn_to(self, request, i);
+        if (outcomes[i].verdict == GPUSPEC_MEASURED)
+            run_and_check(self, &images[i], &outcomes[i], &err);
+        blame(&outcomes[i], &err);
+        is_sound = !outcomes[i].spoils_worker;
+    }
     is_sound = gsp_message_send(
                    GSP_WORKER_SOCKET,
                    &(gsp_part){(const char *)outcomes, GSP_MAX(count, 1) * sizeof *outcomes}, 1) &&
-               is_sound && !outcomes->spoils_worker;
+               is_sound;
     for (size_t i = 0; is_sound && i < count; i++)
         image_close(&images[i]);
     return is_sound;

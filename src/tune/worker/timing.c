@@ -3,6 +3,8 @@
 
 #include "base/clock.h"
 
+#include <unistd.h>
+
 enum { GAP_CYCLES = 100000, FEWEST_SAMPLES = 3, USUAL_SAMPLES = 7 };
 #define WARM_UP_SECONDS 0.05
 #define ENOUGH_MILLISECONDS 50
@@ -48,6 +50,13 @@ static bool has_enough(const gsp_request *request, const gsp_outcome_of_run *out
            outcome->sample_count >= (total > ENOUGH_MILLISECONDS ? FEWEST_SAMPLES : USUAL_SAMPLES);
 }
 
+void turn_to(worker *self, const gsp_request *request, size_t number) {
+    self->at_work = number;
+    if (request->rounds)
+        (void)!pwrite(GSP_WORKER_MEMORY, &number, sizeof number,
+                      gsp_offset_of_image_number(self->setup));
+}
+
 bool time_images(worker *self, const gsp_request *request, image *images,
                  gsp_outcome_of_run *outcomes, size_t count, gpuspec_error **err) {
     if (!request->rounds) {
@@ -61,6 +70,7 @@ bool time_images(worker *self, const gsp_request *request, image *images,
     for (size_t turn = 0;
          !*err && turn < (size_t)GSP_MIN(request->rounds, GSP_MOST_SAMPLES) * count; turn++) {
         size_t i = (turn + turn / count) % count;
+        turn_to(self, request, i);
         if (outcomes[i].verdict == GPUSPEC_MEASURED)
             add_sample(self, &images[i], &outcomes[i], err);
     }

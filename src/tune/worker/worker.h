@@ -30,6 +30,7 @@ typedef struct worker {
     size_t filler_size;
     uint64_t *faults;
     double *scales; /* for each span; NULL until the answers are there */
+    size_t at_work; /* the image, among those of the request */
     gsp_module checker;
     gsp_function compare, poison, prepare;
 } worker;
@@ -56,6 +57,8 @@ bool restore_outputs(const worker *self, gpuspec_error **err);
 
 /* timing.c */
 bool warm_up(worker *self, gpuspec_error **err);
+/* Whatever goes wrong from now on, even the end of the process, is that image's doing. */
+void turn_to(worker *self, const gsp_request *request, size_t number);
 /* Times the images whose verdict is still good. */
 bool time_images(worker *self, const gsp_request *request, image *images,
                  gsp_outcome_of_run *outcomes, size_t count, gpuspec_error **err);
