@@ -8,7 +8,7 @@
 
 #include <fcntl.h>
 
-enum { FIRST_WITH_MINIMAL = 12040, FIRST_WITH_PCH = 12080, FIRST_WITH_CACHE = 12090 };
+enum { FIRST_WITH_MINIMAL = 12040, FIRST_WITH_CACHE = 12090 };
 
 #define END_OF_HEADERS "#pragma nv_hdrstop\n"
 /* Beside a text with a bare name lies the current directory, and beside this nothing. */
@@ -159,7 +159,7 @@ static int run(job *work, const char *text, const char *pch_option) {
 static bool key_precompiled(job *work, gsp_digest *key) {
     const gsp_unit *unit = work->unit;
     gsp_includes includes;
-    if (work->nvrtc.version < FIRST_WITH_PCH ||
+    if (work->nvrtc.version < GSP_NVRTC_WITH_PCH ||
         !(strstr(unit->head, "<cu") || strstr(unit->head, "<coop") ||
           strstr(unit->head, "<thrust") || strstr(unit->head, "<mma")) ||
         !gsp_find_includes(&work->arena, unit->head, &unit->search, &includes, NULL) ||

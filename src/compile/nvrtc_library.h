@@ -6,6 +6,8 @@
 
 enum { GSP_NVRTC_SUCCESS = 0, GSP_NVRTC_OUT_OF_MEMORY = 1, GSP_NVRTC_INVALID_OPTION = 5 };
 
+enum { GSP_NVRTC_WITH_PCH = 12080 }; /* the first release that precompiles headers */
+
 typedef struct gsp_nvrtc_program gsp_nvrtc_program;
 typedef int gsp_nvrtc_size_getter(gsp_nvrtc_program *program, size_t *size);
 typedef int gsp_nvrtc_getter(gsp_nvrtc_program *program, char *bytes);

@@ -1,4 +1,5 @@
 /* Finding and running the compilers, and meeting drivers and GPUs of other ages. */
+#include "compile/nvrtc_library.h"
 #include "core/context.h"
 #include "support/library.h"
 
@@ -137,16 +138,19 @@ TEST(precompiled_header_is_reused_and_never_stale) {
     mkdir("tmp", 0700);
     setenv("TMPDIR", "tmp", 1);
     renew_context(GPUSPEC_CONTEXT(.compiler = "nvrtc"));
-    test_write_file("include/cuda/mine.h", "#include \"deep.h\"");
-    test_write_file("include/cuda/deep.h", "#define DEEP 100");
-    gpuspec_program *program = PROGRAM(.source = "#include <cuda/mine.h>\n" STORES("DEEP + N"),
+    gsp_nvrtc nvrtc;
+    ck_assert(gsp_nvrtc_open(gsp_context_toolkit(context(), &err), &nvrtc, &err));
+    if (nvrtc.version < GSP_NVRTC_WITH_PCH)
+        SKIP("this NVRTC has no precompiled headers");
+    /* A copy of one of the toolkit's headers is precompiled as the original would be. */
+    test_write_file("include/mma.h", "#include \"deep.h\"");
+    test_write_file("include/deep.h", "#define DEEP 100");
+    gpuspec_program *program = PROGRAM(.source = "#include <mma.h>\n" STORES("DEEP + N"),
                                        .include_dirs = (const char *[]){"include", NULL});
     ck_assert_int_eq(result_of(kernel_of(program, "k", "{\"N\": 1}")), 101);
-    if (context()->precompiled.count == 0)
-        SKIP("this NVRTC has no precompiled headers");
     ck_assert_int_eq(result_of(kernel_of(program, "k", "{\"N\": 2}")), 102);
     ck_assert_int_eq(open_precompiled_headers(), 1);
-    test_write_file("include/cuda/deep.h", "#define DEEP 200");
+    test_write_file("include/deep.h", "#define DEEP 200");
     ck_assert_int_eq(result_of(kernel_of(program, "k", "{\"N\": 3}")), 203);
     ck_assert_int_eq(open_precompiled_headers(), 2);
     ck_assert_int_eq(test_count_files("tmp"), 0);

@@ -2,6 +2,7 @@
 
 #define REPORTS(name)                                                                              \
     "extern \"C\" __global__ void " name "(int *out) {\n"                                          \
+    "  if (blockIdx.x + blockIdx.y + blockIdx.z) return;\n"                                        \
     "  out[0] = gridDim.x; out[1] = gridDim.y; out[2] = gridDim.z; out[3] = blockDim.x; out[4] = " \
     "blockDim.y; out[5] = blockDim.z;\n"                                                           \
     "  asm(\"mov.u32 %0, %%dynamic_smem_size;\" : \"=r\"(out[6])); }\n"

@@ -106,7 +106,7 @@ TEST(faster_config_wins_after_interleaved_finals) {
     gpuspec_tuning *tuning =
         tune_doubler(doubler(is_emulated ? "waste = tune('waste', {10, 0, 30})"
                                          : "waste = 20 * tune('waste', {10, 0, 30})"),
-                     GPUSPEC_TUNE());
+                     GPUSPEC_TUNE(.strategy = GPUSPEC_EXHAUSTIVE, .candidate_seconds = 100));
     ASSERT_OK(err);
     ck_assert_str_eq(values_of(tuning->best), "{\"waste\":0}");
     ck_assert(tuning->finished && tuning->best->final.count >= 5 &&
