@@ -21,7 +21,7 @@ class Compile(ScaleCase):
 
     def test_line_info_points_at_the_generated_text(self):
         ptx = self.gpuspec("compile", "scale.cu.tpl", "--line-info", "--arch", "sm_80")
-        kept = next(line.split('"')[1] for line in ptx.splitlines() if ".file" in line)
+        kept = next(line.split('"')[1] for line in ptx.splitlines() if ".gpuspec.cu" in line)
         self.assertEqual((self.root / kept).read_text(), self.gpuspec("render", "scale.cu.tpl"))
 
     def test_error_names_the_line_shows_the_log_and_keeps_the_old_output(self):
