@@ -123,7 +123,10 @@ static bool prepare_ptx(job *work, const char *arch, gpuspec_error **err) {
         gsp_workshop_addf(shop, "-arch=sm_%s", arch);
         gsp_workshop_add(shop, work->unit->flags);
     }
-    return write_text(work, STEM ".ptx", work->compilation->code.ptx.data, err);
+    /* Some releases of CUDA 12 drop the first line of the PTX that they put in an object. */
+    return write_text(
+        work, STEM ".ptx",
+        gsp_arena_printf(&shop->arena, "\n%s", gsp_buffer_text(&work->compilation->code.ptx)), err);
 }
 
 /* Messages and line tables name the user's own directories again. */

@@ -109,8 +109,8 @@ bool gsp_toolkit_bind(const char *path, const gsp_entry_point *entries, void *ta
 }
 
 /* Only the name of its builtins tells NVRTC's minor version without loading it. */
-static bool is_before_12_4(const finder *find, const char *nvrtc) {
-    for (int minor = 0; minor < 4 && nvrtc && gsp_ends_with(nvrtc, ".12"); minor++) {
+static bool is_before_12_6(const finder *find, const char *nvrtc) {
+    for (int minor = 0; minor < 6 && nvrtc && gsp_ends_with(nvrtc, ".12"); minor++) {
         const char *builtins = gsp_arena_printf(find->arena, "libnvrtc-builtins.so.12.%d", minor);
         if (builtins && existing(find, gsp_path_directory(find->arena, nvrtc), builtins))
             return true;
@@ -175,7 +175,7 @@ bool gsp_toolkit_find(gsp_toolkit *toolkit, const char *chosen_nvcc, gpuspec_err
     toolkit->nvlink = existing(find, bin, "nvlink");
     toolkit->root = root;
     toolkit->nvrtc = find_library(find, root, "libnvrtc.so");
-    toolkit->nvrtc_is_old = is_before_12_4(find, toolkit->nvrtc);
+    toolkit->nvrtc_is_old = is_before_12_6(find, toolkit->nvrtc);
     toolkit->include_dirs = list_include_dirs(find, root);
     if (root && toolkit->nvcc)
         stamp_nvcc(toolkit, root);

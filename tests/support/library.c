@@ -105,7 +105,7 @@ void need_nvrtc(void) {
     gsp_toolkit toolkit;
     ck_assert(gsp_toolkit_find(&toolkit, NULL, NULL));
     if (!toolkit.nvrtc || toolkit.nvrtc_is_old)
-        SKIP("the toolkit has no NVRTC 12.4 or later");
+        SKIP("the toolkit has no NVRTC 12.6 or later");
     gsp_toolkit_destroy(&toolkit);
 }
 
