@@ -11,7 +11,8 @@ static const char body[] =
     "  for (int spin = 0; spin < ${(waste or 0) * 2000}; spin++) v = ((volatile float *)x)[i];\n"
     "  ${({syntax = 'oops', half = 'if (i % 2) return;', nan = 'if (i == 7) v = nanf(\"\");', "
     "rough = 'v *= 1.01f;', close = 'v *= 1.000001f;',"
-    " input = 'x[i] = 0;', beyond = 'y[n] = 1;', fault = 'y[1LL << 40] = 1;', endless = 'while "
+    " input = 'x[i] = 0;', beyond = 'if (!i) y[n] = 1;', fault = 'y[1LL << 40] = 1;', endless = "
+    "'while "
     "(*(volatile float *)x != -7) {}'})[flaw] or ''}\n"
     "  y[i] = 2 * v + 1;\n}\n";
 
