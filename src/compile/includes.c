@@ -11,6 +11,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LOCAL_HEADERS "/usr/local/include"
+#define SYSTEM_HEADERS "/usr/include"
 
 typedef struct search {
     gsp_arena *arena;
@@ -97,7 +98,7 @@ static void follow(search *state, const char *own_directory, const char *name) {
     if (stamp_if_there(state, *directory, name))
         return;
     read_if_there(state, LOCAL_HEADERS, name);
-    stamp_if_there(state, "/usr/include", name);
+    stamp_if_there(state, SYSTEM_HEADERS, name);
 }
 
 static bool comes_after(const char *text, const char *at, const char *before) {
@@ -154,7 +155,48 @@ bool gsp_next_directive(const char *text, gsp_directive *at) {
     return false;
 }
 
+static void note_presence(search *state, const char *const *directories, const char *name) {
+    char path[PATH_MAX];
+    GSP_EACH_TEXT(directory, directories)
+    if (join_existing(path, *directory, name))
+        gsp_digest_add_text(&state->found->digest, path);
+}
+
+/* The length of what could be a header's name after `at`, or 0. */
+static size_t possible_name_length(const char *at) {
+    if (*at != '"' && *at != '<')
+        return 0;
+    size_t length = strcspn(at + 1, "\"<>\n");
+    bool is_likely = at[-1] == '(' && *at == '<';
+    is_likely |= memchr(at + 1, '.', length) || memchr(at + 1, '/', length);
+    return is_likely && at[length + 1] == (*at == '"' ? '"' : '>') ? length : 0;
+}
+
+/* A macro can hand any name in an #if or a #define to __has_include, which sees only that the file
+ * is there. */
+static void scan_conditions(search *state, const char *text, const char *own_directory) {
+    const char *const others[] = {LOCAL_HEADERS, SYSTEM_HEADERS,
+                                  *own_directory ? own_directory : NULL, NULL};
+    for (const char *at = text; (at = strchr(at, '#'));) {
+        at += 1 + strspn(at + 1, " \t");
+        if (!gsp_starts_with(at, "if") && !gsp_starts_with(at, "elif") &&
+            !gsp_starts_with(at, "define"))
+            continue;
+        for (; *at && (*at != '\n' || at[-1] == '\\'); at++) {
+            size_t length = possible_name_length(at);
+            const char *name = length ? gsp_arena_copy(state->arena, at + 1, length) : NULL;
+            if (!name)
+                continue;
+            note_presence(state, state->path->user_dirs, name);
+            note_presence(state, state->path->toolkit_dirs, name);
+            note_presence(state, others, name);
+            at += length + 1;
+        }
+    }
+}
+
 static void scan(search *state, const char *text, const char *own_directory) {
+    scan_conditions(state, text, own_directory);
     for (gsp_directive at = {0}; gsp_next_directive(text, &at);) {
         const char *name =
             at.length ? gsp_arena_copy(state->arena, at.opening + 1, at.length) : NULL;

@@ -179,3 +179,14 @@ TEST_BOTH(a_wrapper_of_has_include_leaves_the_cache_on) {
     ck_assert_int_eq(value_of(source, NULL) + value_of(source, NULL), 2);
     ck_assert_uint_eq(count(GPUSPEC_DISK_HITS), 1);
 }
+
+TEST_BOTH(a_header_that_only_a_wrapper_asks_for_is_never_stale) {
+    static const char source[] = "#define HAS(x) __has_include(x)\n#define NAME \"b.h\"\n"
+                                 "#if HAS(NAME)\n#define V 3\n#elif 0 || \\\n  HAS(<a>)\n"
+                                 "#define V 2\n#else\n#define V 1\n#endif\n" STORES("V");
+    ck_assert_int_eq(value_of(source, NULL), 1);
+    test_write_file("second/a", "");
+    ck_assert_int_eq(value_of(source, NULL), 2);
+    test_write_file("source/b.h", "");
+    ck_assert_int_eq(value_of(source, NULL), 3);
+}
