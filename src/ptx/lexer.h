@@ -44,8 +44,7 @@ void gsp_lexer_fail_expected(gsp_lexer *lexer, const char *what);
 void gsp_lexer_fail_memory(gsp_lexer *lexer);
 
 static inline bool gsp_token_is(gsp_token token, const char *text) {
-    return token.length && token.text[0] == text[0] &&
-           gsp_ptx_spells(token.text, token.length, text);
+    return gsp_ptx_spells(token.text, token.length, text);
 }
 
 static inline bool gsp_lexer_at(const gsp_lexer *lexer, const char *text) {

@@ -36,7 +36,7 @@ gsp_ptx_space gsp_ptx_space_find(const char *name, size_t length);
 const char *gsp_ptx_space_name(gsp_ptx_space space);
 
 static inline bool gsp_ptx_spells(const char *text, size_t length, const char *word) {
-    return strncmp(word, text, length) == 0 && word[length] == '\0';
+    return length && *text == *word && strncmp(word, text, length) == 0 && word[length] == '\0';
 }
 
 #endif
