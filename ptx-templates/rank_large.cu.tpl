@@ -18,7 +18,7 @@ $ local SIDE_X, SIDE_Y = TILE_X + width - 1, TILE_Y + height - 1
 $ local SLIDE = import("sizes").ceil_div(TILE_Y, THREADS // TILE_X)
 $ launch{block = THREADS, tile = {TILE_X, TILE_Y}, shared = SLOTS * (sizeof(TYPE) + 4)}
 $ include("border.cu.tpl", {border = border})
-$ include("order.cu.tpl", {type = TYPE})
+$ include("order.cu.tpl", {type = TYPE, descending = false})
 
 DEVICE void sort_with_places(key *keys, u16 *places) {
   for (u32 run = 2; run <= ${SLOTS}; run *= 2)

@@ -49,7 +49,8 @@ $ local RUN = 32 * VECTOR
 $ local TILE_X, TILE_Y = NDIM == 1 and RUN * ROWS * WARPS or RUN, NDIM == 1 and 1 or ROWS * WARPS
 $ include("prelude.cu.tpl")
 $ local tile = include("tile.cu.tpl", {type = TYPE, word = SUM, height = height, width = width, border = border, cval = lit(cval, SUM),
-$                                      tile_x = TILE_X, tile_y = TILE_Y, threads = 32 * WARPS, lanes = NDIM == 1 and 32 * WARPS or 32})
+$                                      tile_x = TILE_X, tile_y = TILE_Y, threads = 32 * WARPS, lanes = NDIM == 1 and 32 * WARPS or 32,
+$                                      paired = false})
 $ local PITCH = NDIM == 1 and RUN or tile.pitch
 $ launch{block = 32 * WARPS, tile = {TILE_X, TILE_Y, 1}, shared = STAGES * tile.bytes + (looped and 1024 or 0)}
 typedef pack<word, ${VECTOR}> sums;

@@ -57,7 +57,7 @@ local function factor(lists, tolerance)
   for _, value in ipairs(base) do
     divisor = divisor and math.tointeger(value) and sizes.gcd(divisor, math.tointeger(value))
   end
-  if not divisor then  -- a power of two keeps the first pass's sums within the range of its input
+  if not divisor then  -- doubling is exact, and keeps the first pass's sums within the range of its input
     local total = 0
     for _, value in ipairs(base) do total = total + math.abs(value) end
     divisor = largest

@@ -4,6 +4,7 @@ libinternal_la_SOURCES += \
 	src/generate/emitting.c \
 	src/generate/expressions.c \
 	src/generate/generate.c src/generate/generate.h \
+	src/generate/globals.c \
 	src/generate/inputs.c \
 	src/generate/literal.c src/generate/literal.h \
 	src/generate/lua_value.c src/generate/lua_value.h \

@@ -103,19 +103,6 @@ static int import(lua_State *lua) {
     return 1;
 }
 
-/* Pushes an environment that holds the table at `index` and falls back on the globals. */
-static void push_environment(lua_State *lua, int index) {
-    lua_newtable(lua);
-    for (lua_pushnil(lua); lua_next(lua, index); lua_rawset(lua, -4)) {
-        lua_pushvalue(lua, -2);
-        lua_insert(lua, -2);
-    }
-    lua_newtable(lua);
-    lua_pushglobaltable(lua);
-    lua_setfield(lua, -2, "__index");
-    lua_setmetatable(lua, -2);
-}
-
 /* include(name [, variables]): runs another template here, and gives what it returns. */
 static int include(lua_State *lua) {
     const char *name = luaL_checkstring(lua, 1);
@@ -126,7 +113,7 @@ static int include(lua_State *lua) {
     lua_file file = find_file(lua, name);
     int argument_count = load_template(lua, &file);
     if (has_variables) {
-        push_environment(lua, 2);
+        gsp_push_environment(lua, 2);
         lua_setupvalue(lua, -argument_count - 2, 1);
     }
     call_file(lua, &file, argument_count);
@@ -186,6 +173,7 @@ static int run_main_file(lua_State *lua) {
     lua_pushglobaltable(lua);
     luaL_setfuncs(lua, functions, 0);
     set_target(lua, writer->target);
+    gsp_guard_globals(lua);
     call_file(lua, &file, load_template(lua, &file));
     gsp_declare_written_names(lua);
     return 0;

@@ -44,6 +44,12 @@ int gsp_lua_lit(lua_State *lua);
 int gsp_lua_ctype(lua_State *lua);
 int gsp_lua_sizeof(lua_State *lua);
 
+/* globals.c */
+/* From here on, to read a global that was never assigned is an error. */
+void gsp_guard_globals(lua_State *lua);
+/* Pushes an environment that holds the table at `index` and falls back on the globals. */
+void gsp_push_environment(lua_State *lua, int index);
+
 /* shapes.c */
 int gsp_lua_launch(lua_State *lua);
 int64_t gsp_check_whole(lua_State *lua, int index, const char *name, int64_t lowest);

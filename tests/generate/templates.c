@@ -19,6 +19,8 @@ static const struct {
     {"${option('a', nil) == nil} ${option('b.c')} ${option('s', 'x', {'x', 'y'})}",
      "{\"b\": {\"c\": 1}, \"s\": \"y\"}", "true 1 y\n"},
     {"$ if false then option('e.' .. side) end\nok", "{\"e\": {\"any\": 1}}", "ok\n"},
+    {"$ a = option('a', nil) b = 1 b = nil\n${a or b or rawget(_ENV, 'c') or 'none'}", NULL,
+     "none\n"},
     {"${tune('a', {8, 4})} ${tune('b', {8, 4})}", "{\"b\": 2}", "8 2\n"},
     {"$ local t = {c = 1, a = 1, b = 1, d = 1}\n"
      "$ for k in next, t do t.c = nil for j in next, t, k do emit(k, j) end end\n"
@@ -61,7 +63,11 @@ static const struct {
     const char *message;
 } failures[] = {
     {"\n${8/2}", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:2: cannot write the float 4.0: use lit"},
-    {"${nothing}", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:1: cannot write a nil"},
+    {"${nil}", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:1: cannot write a nil"},
+    {"$ local BLOCK = 64\n$ launch{block = BLOK}", NULL, GPUSPEC_ERROR_TEMPLATE,
+     "t.cu.tpl:2: BLOK is not defined"},
+    {"$ clamp = true\n$ if clmap then end", NULL, GPUSPEC_ERROR_TEMPLATE,
+     "t.cu.tpl:2: clmap is not defined"},
     {"${{}}", NULL, GPUSPEC_ERROR_TEMPLATE, "cannot write a table"},
     {"\n\n${1", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:3: ${ has no closing"},
     {"a\n$ for do", NULL, GPUSPEC_ERROR_TEMPLATE, "t.cu.tpl:2:"},
@@ -123,10 +129,11 @@ TEST(a_string_option_keeps_its_spelling_or_is_refused) {
 
 TEST(templates_have_no_way_out) {
     ck_assert_str_eq(
-        render(TEMPLATE("${(io or os or debug or package or require or load or dofile or loadfile "
-                        "or pcall or coroutine or math.random or print) == nil}"),
+        render(TEMPLATE("$ for name in ('io os debug package require load dofile loadfile pcall "
+                        "coroutine print emit'):gmatch('%a+') do\n"
+                        "$ if rawget(_G, name) then emit(name) end end\n${math.random == nil}"),
                NULL),
-        "true\n");
+        "emit\ntrue\n");
 }
 
 static const struct {
@@ -156,10 +163,11 @@ TEST_EACH(runaway_template_stops_at_its_limit, runaways) {
 TEST(helpers_come_from_beside_the_file_memory_and_directories) {
     test_write_file("main/t.cu.tpl",
                     "${import('near').word} ${import('near') == import('near.lua')} "
-                    "${import('far')}\n${include('part.tpl', {n = 2})} ${n == nil}");
+                    "${import('far')}\n${include('part.tpl', {n = 2})} ${rawget(_G, 'n') == nil}");
     test_write_file("main/near.lua", "return {word = 'near'}");
     test_write_file("other/far.lua", "return 'far'");
-    gpuspec_header headers[] = {{"part.tpl", "part ${n}\n$ return n + 1"}, {NULL, NULL}};
+    gpuspec_header headers[] = {{"part.tpl", "$ unset = nil\npart ${unset or n}\n$ return n + 1"},
+                                {NULL, NULL}};
     gpuspec_program *program = PROGRAM(.path = "main/t.cu.tpl", .headers = headers,
                                        .include_dirs = (const char *[]){"other", NULL});
     ck_assert_str_eq(render(program, NULL), "near true far\npart 2\n3 true\n");
@@ -183,7 +191,7 @@ TEST_EACH(editors_change_neither_text_nor_line_numbers, saved_files) {
     FILE *file = fopen("t.cu.tpl", "w");
     fwrite(saved_files[row].bytes, 1, saved_files[row].size, file);
     fclose(file);
-    ASSERT_CONTAINS(render(PROGRAM(.path = "t.cu.tpl"), NULL), "t.cu.tpl:3: cannot write a nil");
+    ASSERT_CONTAINS(render(PROGRAM(.path = "t.cu.tpl"), NULL), "t.cu.tpl:3: y is not defined");
     gpuspec_error_clear(&err);
     test_write_file("outer.tpl", "$ include('t.cu.tpl', {y = 2})");
     ck_assert_str_eq(render(PROGRAM(.path = "outer.tpl"), NULL), "a1\n2\n");

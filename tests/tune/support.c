@@ -18,7 +18,7 @@ static const char body[] =
 
 gpuspec_program *doubler(const char *head) {
     static char source[4096];
-    snprintf(source, sizeof source, "$ %s\n%s", head, body);
+    snprintf(source, sizeof source, "$ flaw, waste = nil, nil %s\n%s", head, body);
     return TEMPLATE(source);
 }
 
