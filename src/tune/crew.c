@@ -95,6 +95,11 @@ static void send_parts(gsp_worker *worker, gsp_buffer *parts, gsp_worker_state s
     worker->limit_seconds = limit_seconds;
 }
 
+static void add_write(gsp_buffer *parts, const gsp_variable_value *value, size_t size) {
+    gsp_parts_add_text(parts, value->name);
+    gsp_parts_add(parts, value->bytes.data, size);
+}
+
 static void send_setup(gsp_crew *crew, gsp_worker *worker) {
     gsp_variable_values *variables = &crew->program->variables;
     gsp_setup setup = crew->rig->setup;
@@ -107,8 +112,11 @@ static void send_setup(gsp_crew *crew, gsp_worker *worker) {
     pthread_mutex_lock(&variables->lock);
     for (gsp_variable_value *value = variables->first; value; value = value->next) {
         value->used = true;
-        gsp_parts_add_text(&parts, value->name);
-        gsp_parts_add(&parts, value->bytes.data, value->bytes.size);
+        add_write(&parts, value, value->bytes.size);
+        /* Only the newest write has to fit a candidate's variable. */
+        size_t newest = gsp_variable_value_news(value, 0, 0);
+        if (newest < value->bytes.size)
+            add_write(&parts, value, newest);
     }
     send_parts(worker, &parts, GSP_STARTING, START_SECONDS);
     pthread_mutex_unlock(&variables->lock);

@@ -221,3 +221,23 @@ TEST(choices_are_tried_in_the_type_of_their_member) {
     ck_assert_uint_eq(count_verdicts(tuning, GPUSPEC_NOT_COMPILED), 0);
     gpuspec_tuning_free(tuning);
 }
+
+TEST(a_variable_that_a_larger_config_filled_first_still_fits) {
+    gpuspec_program *program =
+        PROGRAM(.allow_nvrtc = true, .block = "1",
+                .source = "__constant__ int taps[2];\n"
+                          "__global__ void k(int *y) { *y = taps[0] + taps[1] + WAY; }");
+    int longer[] = {1, 2, 3}, shorter = 10, answer = 12,
+        *sum = gpuspec_alloc(context(), sizeof *sum, &err);
+    gpuspec_program_set_variable(program, "taps", longer, sizeof longer, &err);
+    gpuspec_program_set_variable(program, "taps", &shorter, sizeof shorter, &err);
+    const gpuspec_buffer buffers[] = {{sum, GPUSPEC_I32, 1, GPUSPEC_OUTPUT, &answer, 0}, {0}};
+    gpuspec_tuning *tuning =
+        gpuspec_tune(program,
+                     GPUSPEC_TUNE(.launch = GPUSPEC_OVER(1), GPUSPEC_ARGS(sum), .buffers = buffers,
+                                  .choices = (const char *[]){"WAY=1,0", NULL}),
+                     &err);
+    ASSERT_OK(err);
+    ck_assert_str_eq(values_of(tuning->best), "{\"WAY\":0}");
+    gpuspec_tuning_free(tuning);
+}
