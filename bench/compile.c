@@ -5,12 +5,13 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { SAMPLES = 9, MANY = 64, FLOOR_THREADS = 16 };
+enum { SAMPLES = 9, MANY = 64, ALONE = 5, BATCHES = 3, FLOOR_THREADS = 16 };
 
 struct salted {
     int salt;
@@ -70,7 +71,7 @@ static double floor_of_jit(const char *ptx, int arch) {
 }
 
 static void time_cold(const char *label, gpuspec_program *program, int arch,
-                      double (*floor_of)(const char *, int)) {
+                      floor_of_compile *floor_of) {
     double ours[SAMPLES], floors[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         ours[i] = time_get(program, next_salt++);
@@ -91,50 +92,82 @@ static void time_cub(gpuspec_program *program) {
            first * 1e3);
 }
 
-static void time_many(const char *label, gpuspec_program *program) {
+typedef struct batch_times {
+    double one_by_one, together;
+} batch_times;
+
+static batch_times time_batch(gpuspec_program *program) {
     gpuspec_build *builds[MANY];
-    double one_by_one = 0, together[3];
-    for (int i = 0; i < MANY / 8; i++)
-        one_by_one += 8 * time_get(program, next_salt++);
-    for (int sample = 0; sample < 3; sample++) {
-        double start = seconds_now();
-        for (int i = 0; i < MANY; i++)
-            builds[i] = gpuspec_build_start(
-                program, GPUSPEC_VARIANT(.config = &(struct salted){next_salt++}), &err);
-        for (int i = 0; i < MANY; i++)
-            gpuspec_build_finish(builds[i], &err);
-        together[sample] = seconds_now() - start;
-    }
+    double alone[ALONE];
+    for (int i = 0; i < ALONE; i++)
+        alone[i] = time_get(program, next_salt++);
+    double start = seconds_now();
+    for (int i = 0; i < MANY; i++)
+        builds[i] = gpuspec_build_start(
+            program, GPUSPEC_VARIANT(.config = &(struct salted){next_salt++}), &err);
+    for (int i = 0; i < MANY; i++)
+        gpuspec_build_finish(builds[i], &err);
+    double together = seconds_now() - start;
     stop_on_error();
-    double first = together[0], typical = median(together, 3);
-    printf("%d variants, %-15s %8.0f ms   one by one %.0f ms   %.1fx, the first time %.1fx\n", MANY,
-           label, typical * 1e3, one_by_one * 1e3, one_by_one / typical, one_by_one / first);
+    return (batch_times){MANY * median(alone, ALONE), together};
 }
 
-static int floor_arch;
+typedef struct floor_batch {
+    floor_of_compile *floor_of;
+    int arch;
+    char *sources[MANY + ALONE];
+    atomic_int taken;
+} floor_batch;
 
-static void *run_floor_thread(void *sources) {
-    for (int i = 0; i < MANY / FLOOR_THREADS; i++)
-        floor_of_nvrtc(((char **)sources)[i], floor_arch);
+static void *run_floor_thread(void *given) {
+    floor_batch *batch = given;
+    for (int i; (i = batch->taken++) < MANY;)
+        batch->floor_of(batch->sources[i], batch->arch);
     return NULL;
 }
 
-/* NVRTC itself on threads, with no library around it. */
-static void time_floor_of_many(gpuspec_program *program, int arch) {
-    char *sources[MANY + 1];
+/* The compiler on threads, with no library around it. */
+static batch_times time_floor_batch(gpuspec_program *program, int arch,
+                                    floor_of_compile *floor_of) {
+    floor_batch batch = {floor_of, arch, .taken = 0};
     pthread_t threads[FLOOR_THREADS];
-    for (int i = 0; i <= MANY; i++)
-        sources[i] = output_of(program, next_salt++, GPUSPEC_SOURCE);
-    double one = floor_of_nvrtc(sources[MANY], floor_arch = arch), start = seconds_now();
+    double alone[ALONE];
+    for (int i = 0; i < MANY + ALONE; i++)
+        batch.sources[i] = output_of(program, next_salt++, GPUSPEC_SOURCE);
+    for (int i = 0; i < ALONE; i++)
+        alone[i] = floor_of(batch.sources[MANY + i], arch);
+    double start = seconds_now();
     for (int i = 0; i < FLOOR_THREADS; i++)
-        pthread_create(&threads[i], NULL, run_floor_thread, sources + i * MANY / FLOOR_THREADS);
+        pthread_create(&threads[i], NULL, run_floor_thread, &batch);
     for (int i = 0; i < FLOOR_THREADS; i++)
         pthread_join(threads[i], NULL);
     double together = seconds_now() - start;
-    printf("  bare NVRTC on %d threads    %8.0f ms   one by one %.0f ms   %.1fx\n", FLOOR_THREADS,
-           together * 1e3, MANY * one * 1e3, MANY * one / together);
-    for (int i = 0; i <= MANY; i++)
-        free(sources[i]);
+    for (int i = 0; i < MANY + ALONE; i++)
+        free(batch.sources[i]);
+    return (batch_times){MANY * median(alone, ALONE), together};
+}
+
+static void print_batches(const char *label, const batch_times *batches) {
+    double together[BATCHES], gains[BATCHES];
+    for (int i = 0; i < BATCHES; i++) {
+        together[i] = batches[i].together;
+        gains[i] = batches[i].one_by_one / together[i];
+    }
+    double first = gains[0];
+    printf("%d variants, %-15s %8.0f ms   %.1fx one by one, the first time %.1fx\n", MANY, label,
+           median(together, BATCHES) * 1e3, median(gains, BATCHES), first);
+}
+
+/* They take turns, since what shared cores give changes from minute to minute. */
+static void time_many(const char *label, gpuspec_program *program, int arch,
+                      floor_of_compile *floor_of) {
+    batch_times ours[BATCHES], floors[BATCHES];
+    for (int i = 0; i < BATCHES; i++) {
+        ours[i] = time_batch(program);
+        floors[i] = time_floor_batch(program, arch, floor_of);
+    }
+    print_batches(label, ours);
+    print_batches("  its floor", floors);
 }
 
 /* In a process of its own, whose CUDA context is up already. */
@@ -197,17 +230,13 @@ int main(int argc, char **argv) {
     time_cub(program_of(context, cub_source, true));
     for (int nvrtc = 0; nvrtc < 2; nvrtc++) {
         int first_salt = next_salt;
-        time_many(nvrtc ? "NVRTC" : "nvcc", nvrtc ? by_nvrtc : by_nvcc);
+        time_many(nvrtc ? "NVRTC" : "nvcc", nvrtc ? by_nvrtc : by_nvcc, arch,
+                  nvrtc ? floor_of_nvrtc : floor_of_nvcc);
         for (int i = 0; i < 3; i++)
             run_self(nvrtc ? "nvrtc" : "nvcc", first_salt);
     }
-    time_floor_of_many(by_nvrtc, arch);
-    gpuspec_program *filter = program_of(context, filter_source, true);
-    time_many("NVRTC, filter", filter);
-    time_floor_of_many(filter, arch);
+    time_many("NVRTC, filter", program_of(context, filter_source, true), arch, floor_of_nvrtc);
     gpuspec_cache_manage(context, GPUSPEC_CACHE_CLEAR, NULL, &err);
     gpuspec_context_free(context);
-    unlink("floor.cu");
-    unlink("floor.ptx");
     return rmdir(directory) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

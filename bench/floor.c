@@ -43,18 +43,23 @@ double floor_of_load(const void *image, const char *kernel) {
 }
 
 double floor_of_nvcc(const char *source, int arch) {
-    char option[32];
-    FILE *file = fopen("floor.cu", "w");
+    char option[32], input[32], output[32];
+    snprintf(input, sizeof input, "floor-%d.cu", gettid());
+    snprintf(output, sizeof output, "floor-%d.ptx", gettid());
+    FILE *file = fopen(input, "w");
     require(file && fputs(source, file) >= 0 && fclose(file) == 0, "file");
     snprintf(option, sizeof option, "-arch=compute_%d", arch);
-    const char *argv[] = {NVCC_PATH, "-ptx", option, "floor.cu", NULL};
+    const char *argv[] = {NVCC_PATH, "-ptx", option, input, "-o", output, NULL};
     pid_t child;
     int status;
     double start = seconds_now();
     require(posix_spawn(&child, argv[0], NULL, NULL, (char **)argv, environ) == 0 &&
                 waitpid(child, &status, 0) == child && status == 0,
             "nvcc");
-    return seconds_now() - start;
+    double seconds = seconds_now() - start;
+    unlink(input);
+    unlink(output);
+    return seconds;
 }
 
 /* The library under test has loaded NVRTC already, so its name finds the same one. */

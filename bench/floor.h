@@ -14,6 +14,7 @@ void enter_primary_context(void);
 
 /* Each returns seconds. */
 double floor_of_load(const void *image, const char *kernel);
+typedef double floor_of_compile(const char *source, int arch);
 double floor_of_nvcc(const char *source, int arch);
 double floor_of_nvrtc(const char *source, int arch);
 
